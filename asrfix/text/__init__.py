@@ -1,0 +1,1 @@
+"""Tokens, pronunciations, scripts and alignment."""

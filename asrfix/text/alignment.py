@@ -1,0 +1,120 @@
+"""FastCorrect's edit alignment: each source token takes a contiguous span of the target."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+
+from rapidfuzz.distance import LCSseq, Levenshtein
+
+Tokens = Sequence[str]
+NgramCounts = Mapping[tuple[str, ...], int]
+
+KEPT = 1
+DELETED = 0
+# Stands in for an empty source, which would have no token to carry the target.
+EMPTY = "<empty>"
+_NGRAM_LINES = 20_000
+
+
+def count_ngrams(lines: Iterable[Tokens], longest: int = 3) -> Counter[tuple[str, ...]]:
+    """Count the n-grams of two or more tokens, for the tie-break in `align`.
+
+    A sample is enough for that, so only the first lines are read.
+    """
+    counts: Counter[tuple[str, ...]] = Counter()
+    for tokens in islice(lines, _NGRAM_LINES):
+        for size in range(2, longest + 1):
+            counts.update(zip(*(tokens[skip:] for skip in range(size)), strict=False))
+    return counts
+
+
+def align(source: Tokens, target: Tokens, counts: NgramCounts | None = None) -> list[int]:
+    """Return each source token's duration: 1 kept, 0 deleted, -n changed into n tokens.
+
+    The alignment has the lowest edit cost, then the most unchanged tokens, then the
+    highest total count of its spans. An empty source counts as one `EMPTY` token.
+    """
+    if not source:
+        return [-len(target)]
+    distance = Levenshtein.distance(source, target)
+    if len(source) == len(target):
+        durations = [KEPT if a == b else -1 for a, b in zip(source, target, strict=True)]
+        kept = durations.count(KEPT)
+        if len(source) - kept == distance and kept == LCSseq.similarity(source, target):
+            return durations
+    return _choose_spans(source, target, distance, counts or {})
+
+
+def spans(durations: Iterable[int], target: Tokens) -> Iterator[Tokens]:
+    """Yield the part of `target` that each duration stands for."""
+    start = 0
+    for duration in durations:
+        yield target[start : start + abs(duration)]
+        start += abs(duration)
+
+
+def _penalties(source: Tokens, target: Tokens, distance: int, edit: int) -> list[dict[int, int]]:
+    """Fill the Levenshtein table, in the band that minimal paths can reach.
+
+    An edit costs `edit` and a match earns 1, so one number orders by cost and then matches.
+    """
+    growth = len(target) - len(source)
+    most_inserted, most_deleted = (distance + growth) // 2, (distance - growth) // 2
+    outside = edit * (len(source) + len(target) + 2)
+    table = [{j: j * edit for j in range(most_inserted + 1)}]
+    for i, token in enumerate(source, 1):
+        above, row, left = table[-1], {}, outside
+        for j in range(max(0, i - most_deleted), min(len(target), i + most_inserted) + 1):
+            left = min(left, above.get(j, outside)) + edit
+            if j:
+                step = -1 if token == target[j - 1] else edit
+                left = min(left, above.get(j - 1, outside) + step)
+            row[j] = left
+        table.append(row)
+    return table
+
+
+def _choose_spans(source: Tokens, target: Tokens, distance: int, counts: NgramCounts) -> list[int]:
+    """Walk back along the best paths only, maximising the frequency score."""
+    edit = len(source) + 1
+    table = _penalties(source, target, distance, edit)
+    # Per target position: (frequency, tokens with duration 1), and the durations as a linked list.
+    best: dict[int, tuple[tuple[int, int], tuple]] = {len(target): ((0, 0), ())}
+    for i in range(len(source), 0, -1):
+        above, reached = table[i - 1], {}
+        for end, ((frequency, kept), later) in best.items():
+            matched = False
+            for start in range(end, next(iter(above)) - 1, -1):
+                size = end - start
+                matched = matched or (size > 0 and target[start] == source[i - 1])
+                penalty = (size - 1) * edit - 1 if matched else max(size, 1) * edit
+                if start not in above or above[start] + penalty != table[i][end]:
+                    continue
+                duration = KEPT if matched and size == 1 else -size
+                gain = counts.get(tuple(target[start:end]), 0) if size > 1 else 0
+                score = (frequency + gain, kept + (duration == KEPT))
+                if start not in reached or score > reached[start][0]:
+                    reached[start] = (score, (duration, later))
+        best = dict(sorted(reached.items(), reverse=True))
+    durations, link = [], best[0][1]
+    while link:
+        duration, link = link
+        durations.append(duration)
+    return durations
+
+
+def token_edits(source: Tokens, target: Tokens) -> Iterator[tuple[int, str, str]]:
+    """Yield (source position, before, after) for single tokens; "" marks the missing side.
+
+    An insertion goes in front of its position.
+    """
+    if not source:
+        yield from ((0, "", token) for token in target)
+        return
+    pieces = spans(align(source, target), target)
+    for position, (token, span) in enumerate(zip(source, pieces, strict=True)):
+        anchor = span.index(token) if token in span else 0
+        yield from ((position, "", new) for new in span[:anchor])
+        if token not in span:
+            yield position, token, span[0] if span else ""
+        yield from ((position + 1, "", new) for new in span[anchor + 1 :])

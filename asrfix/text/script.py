@@ -1,0 +1,49 @@
+"""Simplified and traditional Chinese."""
+
+import re
+from functools import cache
+
+import opencc
+
+HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+HAN_RUN = re.compile(f"[{HAN}]+")
+
+
+@cache
+def _converter(name: str) -> opencc.OpenCC:
+    return opencc.OpenCC(name)
+
+
+def _convert(name: str, text: str) -> str:
+    """Convert the Chinese runs, character for character, so that offsets stay valid."""
+
+    def convert_run(run: re.Match[str]) -> str:
+        converted: str = _converter(name).convert(run[0])
+        return converted if len(converted) == len(run[0]) else run[0]
+
+    return HAN_RUN.sub(convert_run, text)
+
+
+def to_simplified(text: str) -> str:
+    return _convert("tw2s" if is_traditional(text) else "t2s", text)
+
+
+def to_traditional(text: str) -> str:
+    return _convert("s2tw", text)
+
+
+def in_gb2312(text: str) -> bool:
+    """Whether every character is in the standard set of everyday simplified Chinese."""
+    return text.encode("gb2312", "ignore").decode("gb2312") == text
+
+
+@cache
+def _leaning(character: str) -> int:
+    """1 for a character found only in traditional text, -1 only in simplified, else 0."""
+    if in_gb2312(character):
+        return 0 if character.encode("big5", "ignore") else -1
+    return int(_converter("t2s").convert(character) != character)
+
+
+def is_traditional(text: str) -> bool:
+    return sum(map(_leaning, "".join(HAN_RUN.findall(text)))) > 0

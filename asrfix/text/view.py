@@ -1,0 +1,32 @@
+"""What a model sees of a line: simplified tokens, each tied to its place in the original."""
+
+import re
+from dataclasses import dataclass
+
+from asrfix.text.script import HAN_RUN, in_gb2312, to_simplified
+
+_URL = r"[A-Za-z][A-Za-z0-9+]{1,15}://[^\s，。！？；、：“”（）《》]+"
+_MARK = r"<[!-;=?-~]{1,32}>"
+_TOKEN = re.compile(rf"{_URL}|{_MARK}|[A-Za-z0-9]+|[^\s\ufeff\u200b]")
+
+
+@dataclass(frozen=True)
+class View:
+    """A token is a character, a Latin word, a number, a URL or a mark such as `<unk>`.
+
+    Spaces are hidden. `spans[i]` holds the code-point offsets of `tokens[i]` in `text`.
+    """
+
+    text: str
+    tokens: list[str]
+    spans: list[tuple[int, int]]
+
+    @classmethod
+    def of(cls, text: str) -> "View":
+        simplified = text if in_gb2312("".join(HAN_RUN.findall(text))) else to_simplified(text)
+        matches = list(_TOKEN.finditer(simplified))
+        return cls(text, [match[0] for match in matches], [match.span() for match in matches])
+
+
+def tokenise(text: str) -> list[str]:
+    return View.of(text).tokens

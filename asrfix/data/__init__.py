@@ -1,0 +1,1 @@
+"""Pairs, noising, MaskCorrect and batching."""

@@ -1,0 +1,38 @@
+"""Pair folders (Kaldi-format `hyp` and `ref`) and clean text."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+from asrfix.formats.segments import Segment, read_segments
+from asrfix.formats.transcripts import read_matched
+
+
+class Pair(NamedTuple):
+    hypothesis: str
+    reference: str
+
+
+def read_utterances(path: Path) -> Iterator[Segment]:
+    return (segment for segment in read_segments(path, "kaldi") if segment.id)
+
+
+def _in_step(folder: Path) -> bool:
+    """Whether both files list the same ids in the same order."""
+    rows = zip_longest(read_utterances(folder / "hyp"), read_utterances(folder / "ref"))
+    return all(hyp and ref and hyp.id == ref.id for hyp, ref in rows)
+
+
+def read_pairs(folder: Path) -> Iterator[Pair]:
+    """Yield pairs in the order of `ref`, in constant memory if `hyp` has that order too."""
+    if _in_step(folder):
+        rows = zip(read_utterances(folder / "hyp"), read_utterances(folder / "ref"), strict=True)
+        return (Pair(hyp.text, ref.text) for hyp, ref in rows)
+    references, hypotheses = read_matched([folder / "ref", folder / "hyp"], "kaldi")
+    return map(Pair, hypotheses, references)
+
+
+def read_sentences(path: Path | None) -> Iterator[str]:
+    """Yield the lines of a clean text file that are not blank."""
+    return filter(None, (segment.text.strip() for segment in read_segments(path, "text")))

@@ -1,7 +1,7 @@
 """Correct a speech recogniser's text.
 
-    corrector = asrfix.load()
-    corrector.correct("天气预抱说明天有大雨").text
+corrector = asrfix.load()
+corrector.correct("天气预抱说明天有大雨").text
 """
 
 from pathlib import Path

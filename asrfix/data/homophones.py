@@ -10,12 +10,12 @@ import numpy as np
 from asrfix.data.confusion import estimate_sounds
 from asrfix.data.profile import NoiseProfile
 from asrfix.text.dictionary import pronounce, word_counts
+from asrfix.text.lexicon import LONGEST_WORD
 
 _MOST_CANDIDATES = 80
 _RAREST_WORD = 20
 _SAME_TONE_WEIGHT = 6
 _WORD_TRIES = 3
-LONGEST_WORD = 4
 
 
 class Lottery:
@@ -72,7 +72,7 @@ class Homophones:
         appeal = sounds.reading_shares * sounds.frequencies[:, None]
         appeal[index] = 0
         rivals = np.bincount(sounds.readings.ravel(), appeal.ravel(), len(heard))
-        weights = (appeal * (heard / (rivals + 1e-4) ** 0.75)[sounds.readings]).sum(axis=1)
+        weights = (appeal * (heard / np.sqrt(rivals + 1e-4))[sounds.readings]).sum(axis=1)
         weights /= weights.sum()
         observed = {c: n for c, n in self._observed.get(meant, {}).items() if c in sounds.index}
         for written, count in observed.items():

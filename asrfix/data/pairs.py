@@ -33,6 +33,6 @@ def read_pairs(folder: Path) -> Iterator[Pair]:
     return map(Pair, hypotheses, references)
 
 
-def read_sentences(path: Path | None) -> Iterator[str]:
+def read_sentences(path: Path | None, format_name: str = "text") -> Iterator[str]:
     """Yield the lines of a clean text file that are not blank."""
-    return filter(None, (segment.text.strip() for segment in read_segments(path, "text")))
+    return filter(None, (segment.text.strip() for segment in read_segments(path, format_name)))

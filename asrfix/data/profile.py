@@ -26,8 +26,8 @@ class NoiseProfile(Settings):
     # The share of inserted tokens that repeat a neighbour.
     repeat_share: Share = 0.1
     # Reference token -> the tokens written in its place.
-    substituted: dict[str, Counts] = {}
-    inserted: Counts = {}
+    substituted: dict[str, Counts] = Field(default_factory=dict)
+    inserted: Counts = Field(default_factory=dict)
 
     @property
     def error_rate(self) -> float:

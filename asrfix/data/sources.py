@@ -38,6 +38,10 @@ class Source(Settings):
             return [self.pairs / "hyp", self.pairs / "ref"]
         return [self.text] if self.text else []
 
+    @property
+    def name(self) -> str:
+        return self.pairs.resolve().name if self.pairs else self.files[0].name
+
     def read(self) -> Iterator[Pair]:
         """Clean text comes as pairs with equal sides."""
         if self.pairs:

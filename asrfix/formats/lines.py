@@ -26,7 +26,7 @@ def _decode(stream: BinaryIO, name: str) -> Iterator[str]:
             yield line
 
 
-def open_input(path: Path) -> BinaryIO:
+def open_input(path: Path) -> io.BufferedReader:
     try:
         return path.open("rb")
     except OSError as error:

@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 from asrfix.errors import AsrfixError
 from asrfix.scoring.bootstrap import reduction_interval
 from asrfix.scoring.differences import KINDS, Difference, differences
-from asrfix.scoring.units import Units
+from asrfix.scoring.units import MIXED, Units
 from asrfix.text.alignment import Tokens
 
 LineErrors = Sequence[list[Difference]]
@@ -59,7 +59,7 @@ def score(
     references: Sequence[str],
     hypotheses: Sequence[str],
     baselines: Sequence[str] | None = None,
-    units: Units = Units(),
+    units: Units = MIXED,
 ) -> Score:
     """Score texts that correspond line by line.
 
@@ -119,14 +119,20 @@ def _right_edits(reference: Tokens, baseline: Tokens, edits: list[Difference], e
 
 
 def _compare(
-    meant: Sequence[Tokens], baselines: Sequence[Tokens], written: Sequence[Tokens], errors: LineErrors
+    meant: Sequence[Tokens],
+    baselines: Sequence[Tokens],
+    written: Sequence[Tokens],
+    errors: LineErrors,
 ) -> Comparison:
     old_errors = differences(meant, baselines)
     before, after = list(map(len, old_errors)), list(map(len, errors))
     counts = list(zip(before, after, strict=True))
     harmed = sum(old == 0 < new for old, new in counts)
     edits = differences(baselines, written)
-    edit_count, right = sum(map(len, edits)), sum(map(_right_edits, meant, baselines, edits, before))
+    edit_count, right = (
+        sum(map(len, edits)),
+        sum(map(_right_edits, meant, baselines, edits, before)),
+    )
     return Comparison(
         baseline_error_rate=100 * sum(before) / sum(map(len, meant)),
         baseline_errors=_by_kind(old_errors),

@@ -48,3 +48,6 @@ class Units:
             if name in self.normalisation:
                 text = normalise(text)
         return METRICS[self.metric].findall(text)
+
+
+MIXED = Units()

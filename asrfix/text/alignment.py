@@ -9,6 +9,9 @@ from rapidfuzz.distance import LCSseq, Levenshtein
 Tokens = Sequence[str]
 NgramCounts = Mapping[tuple[str, ...], int]
 
+# Per target position: (frequency, tokens with duration 1), and the durations as a linked list.
+_Tails = dict[int, tuple[tuple[int, int], tuple]]
+
 KEPT = 1
 DELETED = 0
 # Stands in for an empty source, which would have no token to carry the target.
@@ -78,10 +81,10 @@ def _choose_spans(source: Tokens, target: Tokens, distance: int, counts: NgramCo
     """Walk back along the best paths only, maximising the frequency score."""
     edit = len(source) + 1
     table = _penalties(source, target, distance, edit)
-    # Per target position: (frequency, tokens with duration 1), and the durations as a linked list.
-    best: dict[int, tuple[tuple[int, int], tuple]] = {len(target): ((0, 0), ())}
+    best: _Tails = {len(target): ((0, 0), ())}
     for i in range(len(source), 0, -1):
-        above, reached = table[i - 1], {}
+        above = table[i - 1]
+        reached: _Tails = {}
         for end, ((frequency, kept), later) in best.items():
             matched = False
             for start in range(end, next(iter(above)) - 1, -1):

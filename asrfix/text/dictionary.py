@@ -1,17 +1,21 @@
 """Word frequencies from jieba and readings from pypinyin, for noising and for new models."""
 
 from collections import Counter, defaultdict
+from collections.abc import Container, Iterable
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
 
+import rjieba
+from pypinyin import Style
 from pypinyin.constants import PHRASES_DICT, PINYIN_DICT
 from pypinyin.style import convert
-from pypinyin import Style
 
+from asrfix.text.lexicon import Lexicon
 from asrfix.text.script import HAN_RUN, in_gb2312
 
 MOST_READINGS = 3
+_PLENTY_OF_WORDS = 1_000_000
 
 
 @cache
@@ -23,6 +27,17 @@ def word_counts() -> dict[str, int]:
     return {
         word: int(count) for word, count, _ in rows if HAN_RUN.fullmatch(word) and in_gb2312(word)
     }
+
+
+def learn_lexicon(sentences: Iterable[str], characters: Container[str]) -> Lexicon:
+    """The dictionary's words in `characters`, with their counts in `sentences` mixed in."""
+    general = {w: n for w, n in word_counts().items() if all(c in characters for c in w)}
+    seen = Counter(
+        word for text in sentences for word in rjieba.cut(text, False) if word in general
+    )
+    # Plenty of text weighs as much as the dictionary; a little text weighs less.
+    weight = sum(general.values()) / max(seen.total(), _PLENTY_OF_WORDS)
+    return Lexicon.from_counts({word: n + weight * seen[word] for word, n in general.items()})
 
 
 @cache
@@ -55,6 +70,6 @@ def reading_counts() -> dict[str, list[tuple[str, float]]]:
     for character, counts in sorted(used.items()):
         # Word lists miss readings that occur only alone, such as de5 for 地 and 得.
         floor = counts.total() // 30
-        counts.update({syllable: floor for syllable in _listed_readings(character)[1:MOST_READINGS]})
+        counts.update(dict.fromkeys(_listed_readings(character)[1:MOST_READINGS], floor))
         readings[character] = [(s, float(n)) for s, n in counts.most_common(MOST_READINGS) if n]
     return readings

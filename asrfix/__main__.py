@@ -1,0 +1,5 @@
+import sys
+
+from asrfix.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,62 @@
+"""The entry points: choose a command, and turn failures into one line."""
+
+import argparse
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from asrfix import __version__
+from asrfix.errors import AsrfixError
+
+COMMANDS = {
+    "correct": "correct a recogniser's text",
+    "score": "compute error rates, and the gain over a baseline",
+    "align": "align pairs and measure their noise",
+    "noise": "turn clean text into pseudo pairs",
+    "train": "train a corrector from a YAML config",
+    "evaluate": "correct and score pair folders, and write RESULTS.md",
+}
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def _run(command: str, program: str, arguments: Sequence[str] | None) -> int:
+    # Only the chosen command is imported, which keeps each start light.
+    module = import_module(f"asrfix.cli.{command}")
+    parser = argparse.ArgumentParser(program, description=module.__doc__)
+    module.add_arguments(parser)
+    options = parser.parse_intermixed_args(arguments)
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("asrfix").setLevel(logging.INFO)
+    try:
+        module.run(options)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes standard output on exit, and would report the closed pipe again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    except (AsrfixError, OSError) as error:
+        print(f"{program}: {error}", file=sys.stderr)
+        return 1
+    return 0
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        "asrfix",
+        description="Correct a speech recogniser's text.",
+        epilog="\n".join(f"  {name:<10}{purpose}" for name, purpose in COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    parser.add_argument("command", choices=COMMANDS, help="see `asrfix COMMAND --help`")
+    given = sys.argv[1:] if arguments is None else arguments
+    command = parser.parse_args(given[:1]).command
+    return _run(command, f"asrfix {command}", given[1:])
+
+
+def correct(arguments: Sequence[str] | None = None) -> int:
+    return _run("correct", "asrfix-correct", arguments)

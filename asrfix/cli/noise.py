@@ -1,0 +1,50 @@
+"""Turn clean text, a sentence a line, into pseudo recogniser output."""
+
+import argparse
+from itertools import chain
+from pathlib import Path
+
+from asrfix.data.noise import Noiser
+from asrfix.data.pairs import read_pairs, read_sentences
+from asrfix.data.profile import NoiseProfile, measure
+from asrfix.data.pseudo import pseudo_pairs, write_pairs
+from asrfix.errors import AsrfixError
+from asrfix.files import text_writer
+from asrfix.formats.segments import FORMATS
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("text", type=Path, nargs="*", metavar="TEXT", help="default: standard input")
+    add(
+        "-o", "--output", type=Path, help="a pair folder to write (default: print the noised lines)"
+    )
+    add(
+        "--format", choices=FORMATS, default="text", help="kaldi: drop an id from each line of TEXT"
+    )
+    rates = parser.add_mutually_exclusive_group().add_argument
+    rates(
+        "--pairs", type=Path, action="append", help="measure the noise of this folder; repeatable"
+    )
+    rates("--profile", type=Path, help="the noise.json of `asrfix align`")
+    add("--error-rate", type=float, metavar="P", help="scale the rates to this total, from 0 to 1")
+    add("--copies", type=int, default=1, metavar="N", help="noisings of each line (default: 1)")
+    add("--seed", type=int, default=0)
+
+
+def run(options: argparse.Namespace) -> None:
+    if options.copies < 1:
+        raise AsrfixError(f"--copies must be 1 or more, not {options.copies}")
+    if options.pairs:
+        profile = measure(chain.from_iterable(map(read_pairs, options.pairs)))
+    else:
+        profile = NoiseProfile.read(options.profile)
+    if options.error_rate is not None:
+        profile = profile.scaled_to(options.error_rate)
+    sentences = (s for path in options.text or [None] for s in read_sentences(path, options.format))
+    pairs = pseudo_pairs(Noiser(profile), sentences, options.copies, options.seed)
+    if options.output:
+        write_pairs(pairs, options.output)
+    else:
+        with text_writer(None) as stream:
+            stream.writelines(f"{pair.hypothesis}\n" for pair in pairs)

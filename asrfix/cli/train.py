@@ -1,0 +1,25 @@
+"""Train a corrector. Run it again to resume; stages that are done are skipped."""
+
+import argparse
+from pathlib import Path
+
+from asrfix.cli.options import add_base_model_option
+from asrfix.errors import training_extra
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("config", type=Path, help="a YAML file, such as conf/corrector/bert.yaml")
+    add("overrides", nargs="*", metavar="KEY=VALUE", help="for example stages.0.epochs=3")
+    add("--stop-after", metavar="STAGE", help="stop after this stage, and export no model")
+    add_base_model_option(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    with training_extra("training"):
+        from asrfix.training.config import read_config
+
+        # Before the slow imports, so that a typo is reported at once.
+        config = read_config(options.config, options.overrides)
+        from asrfix.training.run import train
+    train(config, options.stop_after, options.base_model)

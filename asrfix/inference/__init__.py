@@ -1,0 +1,1 @@
+"""From lines to edits: the corrector and its fast engine."""

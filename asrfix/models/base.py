@@ -1,0 +1,83 @@
+"""What the trainer and the corrector need from an architecture."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Any, ClassVar, Self
+
+import torch
+from torch import Tensor, nn
+
+from asrfix.data.examples import Example
+from asrfix.data.pairs import Pair
+from asrfix.data.profile import NoiseProfile
+from asrfix.models.folder import ModelContents, ModelFolder
+from asrfix.models.proposals import Proposer
+from asrfix.settings import Settings
+from asrfix.text.alignment import Tokens
+
+IGNORED = -100
+
+
+@dataclass(frozen=True)
+class Material:
+    """What a new model may build its vocabulary and tables from."""
+
+    profile: NoiseProfile
+    # A sample of the training lines. Clean text comes as pairs with equal sides.
+    pairs: Iterable[Pair]
+    # A local copy of the pretrained model that the settings name.
+    base_model: Path | None = None
+
+
+class CorrectorModel(nn.Module, ABC):
+    settings_class: ClassVar[type[Settings]]
+
+    @classmethod
+    @abstractmethod
+    def create(cls, settings: Any, material: Material) -> Self:
+        """Build an untrained model."""
+
+    @classmethod
+    @abstractmethod
+    def load(cls, folder: ModelFolder, base_model: Path | None = None) -> Self:
+        """Rebuild the model from what `contents` gave."""
+
+    @abstractmethod
+    def contents(self) -> ModelContents:
+        """Everything that a model folder must hold."""
+
+    @property
+    @abstractmethod
+    def plain_tokens(self) -> Sequence[str]:
+        """The tokens that MaskCorrect may show in place of a correct one."""
+
+    def units(self, tokens: Tokens) -> Tokens:
+        """Recut a view's tokens into the units that the model aligns and predicts."""
+        return tokens
+
+    def row(self, example: Example, rng: Random) -> Any:
+        """Turn an example into an item of a batch; its `len` is its number of tokens."""
+        return example
+
+    @abstractmethod
+    def forward(self, rows: list[Any]) -> Tensor:
+        """Return the loss, summed over the batch's tokens."""
+
+    @abstractmethod
+    def proposer(self) -> Proposer:
+        """Decode with the current weights."""
+
+    def trained_state(self) -> dict[str, Tensor]:
+        return {name: p.detach() for name, p in self.named_parameters() if p.requires_grad}
+
+    def load_trained_state(self, state: dict[str, Any]) -> None:
+        for name, parameter in self.trained_state().items():
+            parameter.copy_(torch.as_tensor(state[name]))
+
+    def padded(self, rows: Sequence[Sequence[int]], fill: int) -> Tensor:
+        longest = max(map(len, rows))
+        filled = [[*row, *[fill] * (longest - len(row))] for row in rows]
+        return torch.tensor(filled, dtype=torch.long, device=next(self.parameters()).device)

@@ -1,0 +1,1 @@
+"""The parts of the BERT FastCorrect that the fast engine shares. None needs PyTorch."""

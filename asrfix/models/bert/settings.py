@@ -1,0 +1,35 @@
+"""The settings of the BERT FastCorrect."""
+
+from typing import Annotated
+
+from pydantic import Field, NonNegativeFloat, PositiveInt
+
+from asrfix.settings import Settings, Share
+
+
+class Decoding(Settings):
+    """The defaults were chosen on the shipped model's dev sets."""
+
+    # The first pass's probability of a change at which a place is weighed at all, and at
+    # which it earns a second pass.
+    least_doubt: Annotated[float, Field(gt=0, lt=1)] = 0.03
+    second_pass_doubt: Annotated[float, Field(gt=0, lt=1)] = 0.08
+    second_pass_rows: PositiveInt = 3
+    # The weights of a reading's log-probabilities, and what each change costs it.
+    first_pass: NonNegativeFloat = 0.25
+    second_pass: NonNegativeFloat = 0.4
+    lexicon: NonNegativeFloat = 0.16
+    change_cost: float = 1.1
+    insertion_cost: float = 1.5
+    # A change must be this many times as likely as what is written.
+    least_odds: NonNegativeFloat = 1.5
+
+
+class BertSettings(Settings):
+    # A hub name or a local folder.
+    base_model: str = "google-bert/bert-base-chinese"
+    revision: str = "main"
+    rank: PositiveInt = 32
+    # The share of training examples that go to the decoder pass rather than the encoder pass.
+    decoder_share: Share = 0.35
+    decoding: Decoding = Decoding()

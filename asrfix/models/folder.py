@@ -1,0 +1,123 @@
+"""A model folder: JSON, safetensors and a card. Nothing in it is ever run as code."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+from safetensors.numpy import load_file, save
+
+from asrfix.errors import AsrfixError
+from asrfix.models import ARCHITECTURES
+from asrfix.settings import Settings, Share, validate
+
+FORMAT_VERSION = 1
+CONFIG = "config.json"
+WEIGHTS = "model.safetensors"
+VOCABULARY = "vocabulary.json"
+CARD = "README.md"
+_SHIPPED = Path(__file__).parent.parent / "weights"
+
+
+class FolderConfig(Settings):
+    format_version: int
+    architecture: str
+    settings: dict[str, Any]
+    min_confidence: Share
+    # SHA-256 of each data file, which tells a damaged copy from a good one.
+    checksums: dict[str, str]
+
+
+@dataclass(frozen=True)
+class ModelContents:
+    settings: Settings
+    tensors: dict[str, NDArray]
+    vocabulary: dict[str, Any]
+    extra_files: dict[str, bytes] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class ModelFolder:
+    path: Path
+    config: FolderConfig
+
+    @classmethod
+    def open(cls, name_or_path: str | Path) -> "ModelFolder":
+        """Open a shipped model by name, or any model by path, and check that it is whole."""
+        shipped = {folder.parent.name: folder.parent for folder in _SHIPPED.glob(f"*/{CONFIG}")}
+        named = shipped.get(name_or_path) if isinstance(name_or_path, str) else None
+        path = named or Path(name_or_path)
+        if not (path / CONFIG).is_file():
+            raise AsrfixError(
+                f"unknown model '{name_or_path}'; give a folder that holds {CONFIG}, "
+                f"or one of: {', '.join(sorted(shipped))}"
+            )
+        folder = cls(path, _read_config(path))
+        for name, expected in folder.config.checksums.items():
+            if not (path / name).is_file() or _checksum((path / name).read_bytes()) != expected:
+                raise _damaged(path / name)
+        return folder
+
+    @cached_property
+    def tensors(self) -> dict[str, NDArray]:
+        stored = load_file(self.path / WEIGHTS)
+        return {name: _widened(tensor) for name, tensor in stored.items()}
+
+    @cached_property
+    def vocabulary(self) -> dict[str, Any]:
+        loaded: dict[str, Any] = json.loads((self.path / VOCABULARY).read_bytes())
+        return loaded
+
+
+def _widened(tensor: NDArray) -> NDArray:
+    return tensor.astype("float32") if tensor.dtype == "float16" else tensor
+
+
+def _checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _damaged(path: Path) -> AsrfixError:
+    return AsrfixError(f"{path}: missing or damaged; copy or install the model again")
+
+
+def _read_config(path: Path) -> FolderConfig:
+    try:
+        values = json.loads((path / CONFIG).read_bytes())
+    except ValueError as error:
+        raise _damaged(path / CONFIG) from error
+    if not isinstance(values, dict) or "format_version" not in values:
+        raise AsrfixError(f"{path}: not an asrfix model; give a folder that `asrfix train` wrote")
+    if values["format_version"] != FORMAT_VERSION:
+        raise AsrfixError(
+            f"{path}: model format {values['format_version']} is unknown here; upgrade asrfix"
+        )
+    config = validate(FolderConfig, values, path / CONFIG)
+    if config.architecture not in ARCHITECTURES:
+        raise AsrfixError(f"{path}: unknown architecture '{config.architecture}'; upgrade asrfix")
+    if not {WEIGHTS, VOCABULARY} <= config.checksums.keys():
+        raise _damaged(path / CONFIG)
+    return config
+
+
+def write_folder(
+    path: Path, architecture: str, contents: ModelContents, min_confidence: float
+) -> None:
+    files = {
+        WEIGHTS: save(contents.tensors),
+        VOCABULARY: json.dumps(contents.vocabulary, ensure_ascii=False).encode(),
+        **contents.extra_files,
+    }
+    config = FolderConfig(
+        format_version=FORMAT_VERSION,
+        architecture=architecture,
+        settings=contents.settings.model_dump(mode="json"),
+        min_confidence=min_confidence,
+        checksums={name: _checksum(content) for name, content in files.items()},
+    )
+    path.mkdir(parents=True, exist_ok=True)
+    for name, content in {**files, CONFIG: config.model_dump_json(indent=2).encode()}.items():
+        (path / name).write_bytes(content)

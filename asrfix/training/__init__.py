@@ -1,0 +1,1 @@
+"""The trainer and the export to a model folder."""

@@ -1,0 +1,59 @@
+"""A stage's saved state. It is replaced whole, so a kill at any moment leaves a good one."""
+
+import hashlib
+import math
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from asrfix.files import staged
+from asrfix.formats.lines import open_input
+from asrfix.training.config import TrainConfig
+
+
+@dataclass
+class Checkpoint:
+    fingerprint: str
+    step: int = 0
+    tokens: int = 0
+    position: tuple[int, int, int] = (0, 0, 0)
+    finished: bool = False
+    weights: dict[str, Tensor] = field(default_factory=dict)
+    optimiser: dict[str, Any] = field(default_factory=dict)
+    best_weights: dict[str, Tensor] = field(default_factory=dict)
+    best_werr: float = -math.inf
+
+    @classmethod
+    def resume(cls, path: Path, fingerprint: str) -> "Checkpoint":
+        """The saved state, or a fresh one if none was saved for these inputs."""
+        if path.exists():
+            saved = cls(**torch.load(path, map_location="cpu", weights_only=True))
+            if saved.fingerprint == fingerprint:
+                return saved
+        return cls(fingerprint)
+
+    def save(self, path: Path) -> None:
+        with staged(path) as scratch:
+            torch.save(vars(self), scratch)
+
+
+def fingerprints(config: TrainConfig) -> list[str]:
+    """For each stage, a digest of all that its weights depend on, earlier stages included.
+
+    Files count by content, so data can move without a restart.
+    """
+    unrelated = {"paths", "output", "noise", "stages", "dev", "checkpoint_seconds", "card"}
+    digest = hashlib.sha256(config.model_dump_json(exclude=unrelated).encode())
+    digest.update(config.noise.load().model_dump_json().encode())
+    digests = []
+    for stage in config.stages:
+        located = {"data": {"__all__": {"text", "pairs"}}}
+        digest.update(stage.model_dump_json(exclude=located).encode())
+        for path in (path for source in stage.data for path in source.files):
+            with open_input(path) as stream:
+                digest.update(hashlib.file_digest(stream, "sha256").digest())
+        digests.append(digest.hexdigest())
+    return digests

@@ -1,0 +1,129 @@
+"""The training config: YAML with `${...}` interpolation and `key=value` overrides."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import yaml
+from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+from pydantic import (
+    BeforeValidator,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    field_validator,
+    model_validator,
+)
+
+from asrfix.data.profile import NoiseProfile
+from asrfix.data.sources import Source
+from asrfix.errors import AsrfixError
+from asrfix.formats.lines import read_text
+from asrfix.models import ARCHITECTURES
+from asrfix.settings import Settings, Share, validate
+
+
+class Noise(Settings):
+    """The profile that `asrfix align` measured, and any of its rates to override."""
+
+    profile: Path | None = None
+    substitution_rate: Share | None = None
+    deletion_rate: Share | None = None
+    insertion_rate: Share | None = None
+    repeat_share: Share | None = None
+
+    def load(self) -> NoiseProfile:
+        overrides = self.model_dump(exclude={"profile"}, exclude_none=True)
+        return NoiseProfile.read(self.profile).model_copy(update=overrides)
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _split_by_path(entry: Any) -> list[Any]:
+    """`text` and `pairs` may list several paths, or none."""
+    for key in ("text", "pairs"):
+        if isinstance(entry, dict) and key in entry:
+            return [entry | {key: path} for path in _listed(entry[key])]
+    return [entry]
+
+
+class Stage(Settings):
+    name: Annotated[str, Field(pattern=r"^[\w-]+$")]
+    data: Annotated[list[Source], Field(min_length=1)]
+    epochs: PositiveInt = 1
+    mask_ratio: Share = 0.0
+    learning_rate: PositiveFloat = 5e-4
+    warmup_steps: NonNegativeInt = 50
+    decay: Literal["linear", "inverse_sqrt"] = "linear"
+    # Where linear decay ends, as a share of `learning_rate`.
+    final_rate_share: Share = 0.0
+
+    @field_validator("data", mode="before")
+    @classmethod
+    def _one_source_a_path(cls, entries: Any) -> Any:
+        if not isinstance(entries, list):
+            return entries
+        return [source for entry in entries for source in _split_by_path(entry)]
+
+
+class Dev(Settings):
+    pairs: Annotated[list[Path], Field(min_length=1), BeforeValidator(_listed)]
+    every_steps: PositiveInt = 1000
+    # Lines of each set scored while training. The final threshold is chosen on all of them.
+    sample_lines: PositiveInt = 1000
+    max_harm: Share = 0.015
+
+
+class TrainConfig(Settings):
+    # Free names for `${paths.name}`, so that a recipe can point a config at its data.
+    paths: dict[str, Any] = Field(default_factory=dict)
+    output: Path
+    architecture: str
+    model: dict[str, Any] = Field(default_factory=dict)
+    noise: Noise = Noise()
+    stages: Annotated[list[Stage], Field(min_length=1)]
+    dev: Dev
+    seed: int = 0
+    batch_tokens: PositiveInt = 512
+    accumulate: PositiveInt = 1
+    longest_line: Annotated[int, Field(ge=8, le=200)] = 64
+    weight_decay: NonNegativeFloat = 1e-4
+    precision: Literal["auto", "no", "bf16", "fp16"] = "auto"
+    checkpoint_seconds: NonNegativeFloat = 120
+    # Markdown for the model card: where the data came from, and its licences.
+    card: str = ""
+
+    @model_validator(mode="after")
+    def _check_names(self) -> Self:
+        if self.architecture not in ARCHITECTURES:
+            raise ValueError(f"architecture must be one of: {', '.join(ARCHITECTURES)}")
+        if len({stage.name for stage in self.stages}) < len(self.stages):
+            raise ValueError("each stage needs a name of its own")
+        return self
+
+
+def read_config(path: Path, overrides: Sequence[str] = ()) -> TrainConfig:
+    try:
+        tree = OmegaConf.create(read_text(path))
+        if not isinstance(tree, DictConfig):
+            raise AsrfixError(f"{path}: a config is a mapping of keys to values")
+        declared = set(tree.get("paths") or ())
+        for override in overrides:
+            key, equals, _ = override.partition("=")
+            if not equals:
+                raise AsrfixError(f"'{override}' is no override; write key=value")
+            if key.startswith("paths.") and key.removeprefix("paths.") not in declared:
+                raise AsrfixError(f"{path}: unknown key '{key}'; correct or remove it")
+        tree.merge_with_dotlist(list(overrides))
+        values = OmegaConf.to_container(tree, resolve=True, throw_on_missing=True)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise AsrfixError(f"{path}:{line}: not valid YAML: {error.problem}") from error
+    except OmegaConfBaseException as error:
+        raise AsrfixError(f"{path}: {error.full_key}: {str(error).splitlines()[0]}") from error
+    return validate(TrainConfig, values, path)

@@ -1,0 +1,65 @@
+"""Write the trained model's folder, with its threshold and its card."""
+
+import logging
+from pathlib import Path
+
+import asrfix
+from asrfix.files import staged
+from asrfix.models.base import CorrectorModel
+from asrfix.models.folder import CARD, write_folder
+from asrfix.scoring.report import markdown_table, percent
+from asrfix.training.checkpoint import Checkpoint
+from asrfix.training.config import TrainConfig
+from asrfix.training.validation import Validation, read_dev_sets, validate_model
+
+log = logging.getLogger(__name__)
+
+
+def export(
+    model: CorrectorModel, config: TrainConfig, stages: list[Checkpoint], base_model: Path | None
+) -> Path:
+    path, contents = config.output / "model", model.contents()
+    with staged(path) as scratch:
+        # The threshold is chosen on the engine that users will run, int8 rounding included.
+        write_folder(scratch, config.architecture, contents, min_confidence=1.0)
+        device = next(model.parameters()).device.type
+        proposer = asrfix.load(scratch, base_model=base_model, device=device).proposer
+        dev = validate_model(proposer, read_dev_sets(config.dev.pairs), config.dev.max_harm)
+        write_folder(scratch, config.architecture, contents, dev.min_confidence)
+        (scratch / CARD).write_text(_card(config, stages, dev), encoding="utf-8")
+    log.info(
+        "Wrote %s. On dev at confidence %g: WERR %s, harm %s.",
+        *(path, dev.min_confidence, percent(dev.werr), percent(100 * dev.harm)),
+    )
+    if dev.werr <= 0:
+        log.warning("This model does not lower the dev error rate; it needs more data or training.")
+    return path
+
+
+def _card(config: TrainConfig, stages: list[Checkpoint], dev: Validation) -> str:
+    """Data is named without its folders, since a card travels with its model."""
+    training = markdown_table(
+        ("Stage", "Steps", "Tokens", "Mask ratio", "Data"),
+        (
+            (
+                stage.name,
+                f"{state.step:,}",
+                f"{state.tokens:,}",
+                f"{stage.mask_ratio:g}",
+                ", ".join(dict.fromkeys(source.name for source in stage.data)),
+            )
+            for stage, state in zip(config.stages, stages, strict=True)
+        ),
+    )
+    results = markdown_table(
+        ("Dev set", "Error rate before", "WERR", "Harm"),
+        (
+            (name, *map(percent, (result.baseline_error_rate, result.werr, result.harm)))
+            for name, result in dev.results.items()
+        ),
+    )
+    return (
+        f"# asrfix corrector ({config.architecture})\n\n{config.card}\n## Training\n\n{training}\n"
+        f"## Dev results\n\nThese sets chose the minimum confidence, {dev.min_confidence:g}."
+        f"\n\n{results}"
+    )

@@ -1,0 +1,105 @@
+"""A stage's batches: noised, aligned and masked on the fly, the same on every run."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import chain, count, islice
+from random import Random
+from typing import Any, NamedTuple
+
+from asrfix.data.batching import token_batches
+from asrfix.data.examples import Example, as_spoken, cut, thin
+from asrfix.data.masking import mask_correct
+from asrfix.data.noise import Noiser
+from asrfix.data.sources import Drawn, mix
+from asrfix.models.base import CorrectorModel
+from asrfix.text.alignment import NgramCounts, Tokens, count_ngrams
+from asrfix.text.script import to_simplified
+from asrfix.text.view import tokenise
+from asrfix.training.config import Stage, TrainConfig
+
+# Lines shuffled and sorted by length together.
+_POOL_LINES = 8192
+
+
+class Position(NamedTuple):
+    """Where a stage goes on. Each pool has its own seed, so earlier ones need no rebuilding."""
+
+    epoch: int = 0
+    pool: int = 0
+    step: int = 0
+
+
+class Step(NamedTuple):
+    batches: list[list[Any]]
+    progress: float
+    following: Position
+
+    @property
+    def tokens(self) -> int:
+        return sum(len(row) for batch in self.batches for row in batch)
+
+
+class StageStream:
+    def __init__(self, config: TrainConfig, stage: Stage, model: CorrectorModel) -> None:
+        self._config, self._stage, self._model = config, stage, model
+        self._sizes = [sum(1 for _ in source.read()) for source in stage.data]
+
+    @cached_property
+    def _noiser(self) -> Noiser:
+        return Noiser(self._config.noise.load())
+
+    @cached_property
+    def _counts(self) -> NgramCounts:
+        sample = mix(self._stage.data, self._sizes, "n-grams")
+        return count_ngrams(self._model.units(tokenise(line.pair.reference)) for line in sample)
+
+    def steps(self, start: Position) -> Iterator[Step]:
+        """Yield the optimiser steps from `start` on."""
+        for epoch in range(start.epoch, self._stage.epochs):
+            seed = f"{self._config.seed}/{self._stage.name}/{epoch}"
+            lines = mix(self._stage.data, self._sizes, seed)
+            for number in count():
+                if not (pool := list(islice(lines, _POOL_LINES))):
+                    break
+                if (epoch, number) < start[:2]:
+                    continue
+                groups = self._group(pool, Random(f"{seed}/pool/{number}"))
+                first, last = pool[0].progress, pool[-1].progress
+                for i, batches in enumerate(groups):
+                    if (epoch, number, i) >= start:
+                        progress = epoch + first + (last - first) * i / len(groups)
+                        following = Position(epoch, number, i + 1)
+                        yield Step(batches, progress / self._stage.epochs, following)
+
+    def _group(self, pool: list[Drawn], rng: Random) -> list[list[list[Any]]]:
+        model, config, ratio = self._model, self._config, self._stage.mask_ratio
+        rows = []
+        for source, target in chain(self._pseudo_pairs(pool, rng), _real_pairs(pool, rng)):
+            whole = Example.of(model.units(source), model.units(target), self._counts)
+            for example in cut(whole, config.longest_line):
+                rows.append(model.row(mask_correct(example, ratio, model.plain_tokens, rng), rng))
+        rng.shuffle(rows)
+        batches = list(token_batches(rows, config.batch_tokens))
+        rng.shuffle(batches)
+        size = config.accumulate
+        return [batches[i : i + size] for i in range(0, len(batches), size)]
+
+    def _pseudo_pairs(self, pool: list[Drawn], rng: Random) -> Iterator[tuple[Tokens, Tokens]]:
+        texts = []
+        for _, source, pair in pool:
+            if source.text:
+                text = to_simplified(pair.reference)
+                texts += as_spoken(text, rng) if rng.random() < source.spoken else [text]
+        if texts:
+            for noised, text in zip(self._noiser.noise(texts, rng), texts, strict=True):
+                yield tokenise(noised), tokenise(text)
+
+
+def _real_pairs(pool: list[Drawn], rng: Random) -> Iterator[tuple[Tokens, Tokens]]:
+    for _, source, pair in pool:
+        if source.pairs:
+            written, meant = tokenise(pair.hypothesis), tokenise(pair.reference)
+            if source.keep_errors is not None:
+                written = thin(written, meant, source.keep_errors, rng)
+            if written != meant or rng.random() < source.keep_correct:
+                yield written, meant

@@ -11,14 +11,31 @@ from typing import TextIO
 from asrfix.errors import AsrfixError
 
 
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    path.unlink(missing_ok=True)
+
+
+def discard_scratch(path: Path) -> None:
+    """Remove what killed writers of `path` left behind. The caller must hold its lock."""
+    for scratch in path.parent.glob(f".{path.name}.*.partial"):
+        _remove(scratch)
+
+
 @contextmanager
 def staged(path: Path) -> Iterator[Path]:
     """Yield a scratch path, for a file or folder, that becomes `path` if the block succeeds."""
     target = path.resolve()
     if not target.parent.is_dir():
-        raise AsrfixError(f"{path}: cannot write, the folder {path.parent} does not exist")
+        raise AsrfixError(f"{path}: the folder {path.parent} does not exist; create it first")
+    if not os.access(target.parent, os.W_OK):
+        raise AsrfixError(f"{path}: the folder {path.parent} is read-only; write elsewhere")
     scratch = target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}.partial")
     try:
+        if target.is_file():
+            # A private file's replacement is private from its first byte.
+            scratch.touch(0o600)
         yield scratch
         if target.exists():
             shutil.copymode(target, scratch)
@@ -26,21 +43,23 @@ def staged(path: Path) -> Iterator[Path]:
             # A folder cannot be renamed over another, so the old one steps aside first.
             old = target.rename(scratch.with_suffix(".old"))
             scratch.rename(target)
-            shutil.rmtree(old)
+            _remove(old)
         else:
             os.replace(scratch, target)
     finally:
-        if scratch.is_dir():
-            shutil.rmtree(scratch)
-        scratch.unlink(missing_ok=True)
+        _remove(scratch)
+
+
+def _is_stream(path: Path) -> bool:
+    """Pipes, devices and names for open files must be written to, never replaced."""
+    return (path.exists() and not path.is_file()) or str(path.parent) in ("/dev", "/dev/fd")
 
 
 @contextmanager
 def text_writer(path: Path | None) -> Iterator[TextIO]:
     """Open `path`, or standard output for None, for UTF-8 text with line ends as given."""
-    if path is None or (path.exists() and not path.is_file()):
-        # Pipes and devices must be written to, never replaced.
-        with open(path or os.dup(1), "w", encoding="utf-8", newline="") as stream:
+    if path is None or _is_stream(path):
+        with open(path or os.dup(1), "a", encoding="utf-8", newline="") as stream:
             yield stream
         return
     with staged(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as stream:

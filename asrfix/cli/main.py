@@ -3,6 +3,7 @@
 import argparse
 import logging
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -18,7 +19,7 @@ COMMANDS = {
     "train": "train a corrector from a YAML config",
     "evaluate": "correct and score pair folders, and write RESULTS.md",
 }
-_INTERRUPTED, _PIPE_CLOSED = 130, 141
+_INTERRUPTED, _PIPE_CLOSED, _TERMINATED = 130, 141, 143
 
 
 def _run(command: str, program: str, arguments: Sequence[str] | None) -> int:
@@ -29,6 +30,8 @@ def _run(command: str, program: str, arguments: Sequence[str] | None) -> int:
     options = parser.parse_intermixed_args(arguments)
     logging.basicConfig(format="%(message)s")
     logging.getLogger("asrfix").setLevel(logging.INFO)
+    # Leaving by an exception lets unfinished output be removed.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))
     try:
         module.run(options)
         sys.stdout.flush()
@@ -39,7 +42,10 @@ def _run(command: str, program: str, arguments: Sequence[str] | None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
     except (AsrfixError, OSError) as error:
-        print(f"{program}: {error}", file=sys.stderr)
+        named = (
+            isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}"
+        )
+        print(f"{program}: {named or error}", file=sys.stderr)
         return 1
     return 0
 

@@ -4,7 +4,8 @@ from collections.abc import Container
 
 import numpy as np
 from numpy.typing import NDArray
-from pypinyin.style._utils import get_finals, get_initials
+from pypinyin import Style
+from pypinyin.style import convert
 
 from asrfix.data.profile import NoiseProfile
 from asrfix.text.dictionary import MOST_READINGS, reading_counts
@@ -36,8 +37,8 @@ def _part_confusion(parts: list[str], close: tuple[str, ...], slips: NDArray) ->
 def _toneless_confusion(syllables: list[str], counts: NDArray) -> Floats:
     """Smooth the counts towards what the syllables' initials and finals predict."""
     slips = counts - np.diag(counts.diagonal())
-    initials = [get_initials(syllable, True) for syllable in syllables]
-    finals = [get_finals(syllable, True) for syllable in syllables]
+    initials = [convert(syllable, Style.INITIALS, strict=True) for syllable in syllables]
+    finals = [convert(syllable, Style.FINALS, strict=True) for syllable in syllables]
     near = _part_confusion(initials, _CLOSE_INITIALS, slips)
     near *= _part_confusion(finals, _CLOSE_FINALS, slips)
     np.fill_diagonal(near, 0)

@@ -1,5 +1,6 @@
 """Aligned training examples, and ways to reshape them."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -32,10 +33,13 @@ class Example:
 
 def cut(example: Example, longest: int) -> Iterator[Example]:
     """Split an example into even parts of at most `longest` source tokens."""
-    size = -(-len(example.source) // -(-len(example.source) // longest))
+    size = math.ceil(len(example.source) / math.ceil(len(example.source) / longest))
     used = 0
     for start in range(0, len(example.source), size):
-        source, durations = example.source[start : start + size], example.durations[start:][:size]
+        source, durations = (
+            example.source[start : start + size],
+            example.durations[start : start + size],
+        )
         length = sum(map(abs, durations))
         yield Example(source, example.target[used : used + length], durations, source)
         used += length

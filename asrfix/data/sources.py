@@ -1,6 +1,7 @@
 """Sources of training lines, mixed in constant memory."""
 
 import heapq
+import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from random import Random
@@ -21,6 +22,8 @@ class Source(Settings):
     repeat: PositiveFloat = 1.0
     # Text only: the share of lines cut into unpunctuated utterances.
     spoken: Share = 0.0
+    # Text only: the share of lines that are noised. The rest teach leaving right text alone.
+    noised: Share = 1.0
     # Pairs only: the share of errors to keep, for a recogniser weaker than the one to correct.
     keep_errors: Share | None = None
     # Pairs only: the share of error-free pairs to keep.
@@ -58,7 +61,7 @@ class Drawn(NamedTuple):
 
 
 def _draw(source: Source, size: int, rng: Random) -> Iterator[Drawn]:
-    passes = int(-(-source.repeat // 1))
+    passes = math.ceil(source.repeat)
     for done in range(passes):
         for number, pair in enumerate(source.read(), 1):
             if rng.random() < source.repeat / passes:

@@ -12,6 +12,8 @@ from asrfix.text.view import View
 
 # Windows given to the proposer at once: enough to fill its batches, few enough to bound memory.
 CHUNK = 2000
+# Confidence 1 is never reached, so a minimum of 1 always means no edits.
+_SUREST = 0.999
 
 
 @dataclass(frozen=True)
@@ -48,11 +50,17 @@ class Corrector:
             tokens = [views[line].tokens[window.start : window.end] for line, window in chunk]
             for (line, window), proposals in zip(chunk, self.proposer.propose(tokens), strict=True):
                 found[line] += [
-                    p._replace(start=p.start + window.start, end=p.end + window.start)
+                    _placed(p, window.start)
                     for p in proposals
                     if p.start + window.start in window.owned
                 ]
         return found
+
+
+def _placed(proposal: Proposal, offset: int) -> Proposal:
+    """Move a proposal from its window to its line, and round its confidence."""
+    confidence = min(round(proposal.confidence, 3), _SUREST)
+    return Proposal(proposal.start + offset, proposal.end + offset, proposal.tokens, confidence)
 
 
 def apply(view: View, proposals: Iterable[Proposal], min_confidence: float) -> Correction:

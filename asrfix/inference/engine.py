@@ -9,7 +9,7 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from asrfix.errors import AsrfixError
-from asrfix.files import staged
+from asrfix.files import discard_scratch, staged
 from asrfix.models.bert.decoding import TwoPasses
 from asrfix.models.bert.heads import Heads
 from asrfix.models.bert.inventory import Inventory, Row, read_sounds
@@ -43,6 +43,7 @@ def _converted(folder: ModelFolder, settings: BertSettings, base_model: Path | N
         cache.mkdir(parents=True, exist_ok=True)
         with FileLock(entry.with_suffix(".lock")):
             if not entry.is_dir():
+                discard_scratch(entry)
                 with staged(entry) as scratch:
                     convert(folder, base or find_base_model(settings), scratch)
     except OSError as error:

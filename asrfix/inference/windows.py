@@ -1,5 +1,6 @@
 """Cut a long line into overlapping windows."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ def windows(length: int) -> Iterator[Window]:
     """Every place from 0 to `length` is owned once. An empty line has no windows."""
     # The two outer ends need no margin.
     inner = length - 2 * _MARGIN
-    count = max(-(-inner // (WINDOW - 2 * _MARGIN)), 1) if length else 0
+    count = max(math.ceil(inner / (WINDOW - 2 * _MARGIN)), 1) if length else 0
     for i in range(count):
         start, end = inner * i // count, inner * (i + 1) // count + 2 * _MARGIN
         first = start + _MARGIN if i else 0

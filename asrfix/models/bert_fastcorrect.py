@@ -36,6 +36,8 @@ from asrfix.text.lexicon import Lexicon
 from asrfix.text.sounds import TONES, Floats, Sounds
 
 _JUDGE_WIDTH = 256
+# An expanded line can be as long as source and target together, and BERT has 512 positions.
+_LONGEST_EXPANDED = 200
 # Adam moves every weight at one pace. These factors slow or hasten the few that need another.
 _SOUND_PACE = 0.2
 _GAIN_PACE = 5.0
@@ -155,7 +157,7 @@ class BertFastCorrect(CorrectorModel):
         return self.inventory.sounds.characters
 
     def row(self, example: Example, rng: Random) -> Labelled:
-        if rng.random() < self.settings.decoder_share:
+        if rng.random() < self.settings.decoder_share and len(example) <= _LONGEST_EXPANDED:
             return decoder_row(example, rng)
         return encoder_row(example)
 

@@ -216,5 +216,5 @@ def _proposals(tokens: Tokens, rewrites: list[Rewrite]) -> Iterator[Proposal]:
         end = start + len("".join(before).replace(SPACE, ""))
         if changed and start in token_at and end in token_at:
             written = tokenise("".join(after).replace(SPACE, " "))
-            yield Proposal(token_at[start], token_at[end], written, round(min(probabilities), 3))
+            yield Proposal(token_at[start], token_at[end], written, min(probabilities))
         start = end

@@ -17,6 +17,8 @@ DELETED = 0
 # Stands in for an empty source, which would have no token to carry the target.
 EMPTY = "<empty>"
 _NGRAM_LINES = 20_000
+# Larger problems are halved. The cost stays minimal; only ties at the cut may fall otherwise.
+_LARGEST_TABLE = 50_000
 
 
 def count_ngrams(lines: Iterable[Tokens], longest: int = 3) -> Counter[tuple[str, ...]]:
@@ -45,7 +47,17 @@ def align(source: Tokens, target: Tokens, counts: NgramCounts | None = None) -> 
         kept = durations.count(KEPT)
         if len(source) - kept == distance and kept == LCSseq.similarity(source, target):
             return durations
+    if len(source) > 1 and max(len(source), len(target)) * distance > _LARGEST_TABLE:
+        i, j = _halfway(source, target)
+        return align(source[:i], target[:j], counts) + align(source[i:], target[j:], counts)
     return _choose_spans(source, target, distance, counts or {})
+
+
+def _halfway(source: Tokens, target: Tokens) -> tuple[int, int]:
+    """A point on a minimal path, halfway through the source."""
+    i = len(source) // 2
+    block = next(block for block in Levenshtein.opcodes(source, target) if block.src_end > i)
+    return i, min(block.dest_start + i - block.src_start, block.dest_end)
 
 
 def spans(durations: Iterable[int], target: Tokens) -> Iterator[Tokens]:

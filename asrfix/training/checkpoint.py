@@ -20,6 +20,7 @@ class Checkpoint:
     step: int = 0
     tokens: int = 0
     position: tuple[int, int, int] = (0, 0, 0)
+    progress: float = 0.0
     finished: bool = False
     weights: dict[str, Tensor] = field(default_factory=dict)
     optimiser: dict[str, Any] = field(default_factory=dict)
@@ -43,15 +44,16 @@ class Checkpoint:
 def fingerprints(config: TrainConfig) -> list[str]:
     """For each stage, a digest of all that its weights depend on, earlier stages included.
 
-    Files count by content, so data can move without a restart.
+    Files count by content, so data can move without a restart. Keys at their defaults do not
+    count, so neither does a release that adds one.
     """
     unrelated = {"paths", "output", "noise", "stages", "dev", "checkpoint_seconds", "card"}
-    digest = hashlib.sha256(config.model_dump_json(exclude=unrelated).encode())
+    digest = hashlib.sha256(config.model_dump_json(exclude=unrelated, exclude_defaults=True).encode())
     digest.update(config.noise.load().model_dump_json().encode())
     digests = []
     for stage in config.stages:
         located = {"data": {"__all__": {"text", "pairs"}}}
-        digest.update(stage.model_dump_json(exclude=located).encode())
+        digest.update(stage.model_dump_json(exclude=located, exclude_defaults=True).encode())
         for path in (path for source in stage.data for path in source.files):
             with open_input(path) as stream:
                 digest.update(hashlib.file_digest(stream, "sha256").digest())

@@ -26,18 +26,25 @@ from asrfix.models import ARCHITECTURES
 from asrfix.settings import Settings, Share, validate
 
 
-class Noise(Settings):
-    """The profile that `asrfix align` measured, and any of its rates to override."""
+class Rates(Settings):
+    """Overrides for a noise profile's rates."""
 
-    profile: Path | None = None
     substitution_rate: Share | None = None
     deletion_rate: Share | None = None
     insertion_rate: Share | None = None
     repeat_share: Share | None = None
 
+    def applied_to(self, profile: NoiseProfile) -> NoiseProfile:
+        rates = self.model_dump(include=set(Rates.model_fields), exclude_none=True)
+        return profile.model_copy(update=rates)
+
+
+class Noise(Rates):
+    # The noise.json that `asrfix align` measured.
+    profile: Path | None = None
+
     def load(self) -> NoiseProfile:
-        overrides = self.model_dump(exclude={"profile"}, exclude_none=True)
-        return NoiseProfile.read(self.profile).model_copy(update=overrides)
+        return self.applied_to(NoiseProfile.read(self.profile))
 
 
 def _listed(value: Any) -> list[Any]:
@@ -57,6 +64,7 @@ class Stage(Settings):
     data: Annotated[list[Source], Field(min_length=1)]
     epochs: PositiveInt = 1
     mask_ratio: Share = 0.0
+    noise: Rates = Rates()
     learning_rate: PositiveFloat = 5e-4
     warmup_steps: NonNegativeInt = 50
     decay: Literal["linear", "inverse_sqrt"] = "linear"

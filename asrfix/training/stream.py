@@ -46,7 +46,7 @@ class StageStream:
 
     @cached_property
     def _noiser(self) -> Noiser:
-        return Noiser(self._config.noise.load())
+        return Noiser(self._stage.noise.applied_to(self._config.noise.load()))
 
     @cached_property
     def _counts(self) -> NgramCounts:
@@ -85,14 +85,17 @@ class StageStream:
         return [batches[i : i + size] for i in range(0, len(batches), size)]
 
     def _pseudo_pairs(self, pool: list[Drawn], rng: Random) -> Iterator[tuple[Tokens, Tokens]]:
-        texts = []
+        to_noise: list[str] = []
+        to_keep: list[str] = []
         for _, source, pair in pool:
             if source.text:
                 text = to_simplified(pair.reference)
-                texts += as_spoken(text, rng) if rng.random() < source.spoken else [text]
-        if texts:
-            for noised, text in zip(self._noiser.noise(texts, rng), texts, strict=True):
-                yield tokenise(noised), tokenise(text)
+                keep = source.noised < 1 and rng.random() >= source.noised
+                texts = as_spoken(text, rng) if rng.random() < source.spoken else [text]
+                (to_keep if keep else to_noise).extend(texts)
+        noised = self._noiser.noise(to_noise, rng) if to_noise else []
+        for written, meant in zip(noised + to_keep, to_noise + to_keep, strict=True):
+            yield tokenise(written), tokenise(meant)
 
 
 def _real_pairs(pool: list[Drawn], rng: Random) -> Iterator[tuple[Tokens, Tokens]]:

@@ -15,6 +15,7 @@ from tqdm import tqdm
 
 from asrfix.data.sources import mix
 from asrfix.errors import AsrfixError
+from asrfix.files import discard_scratch
 from asrfix.models import model_class
 from asrfix.models.base import Material
 from asrfix.settings import validate
@@ -68,6 +69,7 @@ class Trainer:
         """Bring the model to the end of `stage`, from wherever an earlier run stopped."""
         path = self.config.output / "checkpoints" / f"{stage.name}.pt"
         path.parent.mkdir(parents=True, exist_ok=True)
+        discard_scratch(path)
         state = Checkpoint.resume(path, fingerprint)
         if state.step:
             self.model.load_trained_state(state.weights)
@@ -93,17 +95,26 @@ class Trainer:
         saved_at = time.monotonic()
         # A log file gets the bar less often than a terminal.
         pause = 0.5 if sys.stderr.isatty() else 30
-        with tqdm(desc=stage.name, total=1.0, bar_format=_BAR, mininterval=pause) as bar:
+        with tqdm(
+            desc=stage.name,
+            total=1.0,
+            initial=state.progress,
+            bar_format=_BAR,
+            mininterval=pause,
+            miniters=0,
+        ) as bar:
             for step in steps:
                 rate = learning_rate(stage, state.step, step.progress)
                 # Seeding each step makes dropout the same with or without a restart.
                 torch.manual_seed(self.config.seed + state.step)
                 loss = self._update(step, optimiser, rate)
                 state.step, state.tokens = state.step + 1, state.tokens + step.tokens
-                state.position = (*step.following,)
+                state.position, state.progress = (*step.following,), step.progress
                 board.add_scalar("train/loss", loss, state.step)
                 board.add_scalar("train/learning_rate", rate, state.step)
-                bar.set_postfix(step=state.step, tokens=state.tokens, loss=loss, refresh=False)
+                bar.set_postfix(
+                    step=state.step, tokens=f"{state.tokens:,}", loss=loss, refresh=False
+                )
                 bar.update(step.progress - bar.n)
                 if state.step % self.config.dev.every_steps == 0:
                     self._validate(stage, state, board)

@@ -54,10 +54,19 @@ stages:
       - {text: "${paths.work}/text/laws_zh.txt", repeat: 0.025, spoken: 0.7}
       - {text: "${paths.work}/text/kdconv.txt", repeat: 0.2, spoken: 0.5}
   - name: unmasked
-    learning_rate: 1.7e-4
+    learning_rate: 2e-4
     warmup_steps: 30
+    noise: {substitution_rate: 0.06, deletion_rate: 0.014, insertion_rate: 0.016, repeat_share: 0.7}
     data:
       - {pairs: "${paths.data}/asr/train/aishell1_conformer", repeat: 1, keep_correct: 0.7}
+      - {pairs: "${paths.data}/asr/train/aishell1_dev_weak", repeat: 0.6, keep_errors: 0.3}
+      - {pairs: "${paths.data}/asr/train/chat_accented", repeat: 0.5}
+      - {text: "${paths.work}/text/aishell1_train.txt", repeat: 0.4, noised: 0.7}
+      # Mostly left correct: a model that has met only noisy prose suspects every rare name.
+      - {text: "${paths.work}/text/wikipedia_zh.txt", repeat: 0.16, spoken: 0.2, noised: 0.2}
+      - {text: "${paths.work}/text/tatoeba_zh.txt", repeat: 0.16, spoken: 0.4, noised: 0.7}
+      - {text: "${paths.work}/text/government_reports_zh.txt", repeat: 0.06, spoken: 0.4, noised: 0.4}
+      - {text: "${paths.work}/text/kdconv.txt", repeat: 0.1, spoken: 0.3, noised: 0.3}
 
 dev:
   every_steps: 5000
@@ -67,3 +76,36 @@ dev:
     - ${paths.data}/asr/dev/aishell1_fastcorrect
     - ${paths.data}/asr/dev/chat_accented
     - ${paths.work}/clean
+
+card: |
+  Corrects Mandarin recogniser output. It is a rank-32 adapter, output heads and a word list for
+  `google-bert/bert-base-chinese` (Apache-2.0), trained by `./run.sh --recipe shipped --data DIR`.
+
+  ## Data
+
+  `DIR` holds the files below. Text is a sentence a line; a pair folder has Kaldi-format `hyp` and
+  `ref`. Origins are GitHub repositories. Sentences that match a dev or test reference were
+  removed from the training data.
+
+  | Under `DIR` | What | Origin | Licence |
+  | --- | --- | --- | --- |
+  | `corpus/aishell1_train.txt` | 21,254 AISHELL-1 training transcripts | microsoft/NeuralSpeech, DianboWork/CNERTA, QianZ423/kaldi-asr-aishell-sample | AISHELL-1: Apache-2.0 |
+  | `corpus/wikipedia_zh.txt` | 43,876 Wikipedia sentences, simplified | ymcui/cmrc2018, DRCKnowledgeTeam/DRCD, UniversalDependencies/UD_Chinese-GSDSimp, XZJIsme/didide-BERT | CC BY-SA 3.0 and 4.0 |
+  | `corpus/laws_zh.txt` | laws and regulations of the PRC | LawRefBook/Laws | public domain |
+  | `corpus/government_reports_zh.txt` | State Council work reports, 1978 to 2025 | aldohemsn/chinese-political-corpora | public domain |
+  | `corpus/tatoeba_zh.txt` | everyday sentences by Tatoeba's contributors | Roxaleen/hsk-annotated-corpus | CC BY 2.0 FR |
+  | `corpus/kdconv.txt` | KdConv chats, dev and test | thu-coai/KdConv | Apache-2.0 |
+  | `corpus/crosswoz.txt` | CrossWOZ dialogues, val and test | thu-coai/CrossWOZ | Apache-2.0 |
+  | `corpus/thchs30_train.txt` | THCHS-30 training transcripts | audier/DeepSpeechRecognition | THCHS-30: Apache-2.0; repository: GPL-3.0 |
+  | `asr/train/aishell1_conformer` | 14,829 pairs, a Conformer on AISHELL-1 training speech | microsoft/NeuralSpeech, `FastCorrect/data/werdur_data_aishell/valid.*` | MIT; AISHELL-1: Apache-2.0 |
+  | `asr/train/aishell1_dev_weak` | 14,231 pairs, a weak recogniser on AISHELL-1 dev | huangzj421/ASR-Correction, `data/aishell1/dev.csv` | MIT; AISHELL-1: Apache-2.0 |
+  | `asr/train/chat_weak` | 20,291 pairs, chat | same, `data/mandarin/dev.csv` | MIT; speech corpus not named |
+  | `asr/train/chat_accented`, `asr/dev/chat_accented` | 37,807 and 3,000 pairs, accented chat, split by reference | same, `data/mandarin-accented/valid.csv` | MIT; speech corpus not named |
+  | `asr/dev/aishell1_wenet`, `asr/test/aishell1_wenet` | WeNet on AISHELL-1 test, ten speakers each; not trained on | huismiling/wenet_trt8 | Apache-2.0 |
+  | `asr/dev/aishell1_fastcorrect`, `asr/test/aishell1_fastcorrect` | the FastCorrect authors' Conformer on the same speakers; not trained on | whz-NJ/NeuralSpeech, `FastCorrect/eval_data/test/errors.tsv` | MIT; AISHELL-1: Apache-2.0 |
+  | `asr/train/magicdata_weak` | a weak recogniser on MagicData dev; only scored, never trained on | huangzj421/ASR-Correction, `data/magicdata/dev.csv` | MIT; MagicData: CC BY-NC-ND 4.0 |
+
+  The word list comes from jieba's dictionary and the readings from pypinyin (both MIT). AISHELL-1
+  is by Hui Bu, Jiayu Du, Xingyu Na, Bengu Wu and Hao Zheng. The model has seen the text of
+  AISHELL-1's own dev set, so do not score it there. The dev set `clean` is 1,000 held-out
+  sentences of the Wikipedia, Tatoeba and government text, a few of which have typing errors.

@@ -56,7 +56,7 @@ class Judgement(NamedTuple):
     copying: Floats
 
     def at(self, positions: Integers) -> "Judgement":
-        return self._make(column[positions] for column in self)
+        return Judgement._make([column[positions] for column in self])
 
 
 class Heads:

@@ -20,8 +20,6 @@ _LONGEST_STRETCH = 4
 _BEAM = 16
 # A reading this far behind the best, in log-probability, is beyond the lexicon's help.
 _HOPELESS = 7.0
-# Confidence 1 is never reached, so a minimum of 1 always means no edits.
-_SUREST = 0.999
 
 # What stands at each place of a stretch: a character, or "" for nothing.
 Reading = tuple[str, ...]
@@ -98,4 +96,4 @@ class Ranker:
                 )
                 if new >= self._weights.least_odds * old:
                     start, end = doubt.place // 2, (doubt.place + 1) // 2
-                    yield Proposal(start, end, list(best[i]), min(round(new, 3), _SUREST))
+                    yield Proposal(start, end, list(best[i]), new)

@@ -12,15 +12,15 @@ class Decoding(Settings):
 
     # The first pass's probability of a change at which a place is weighed at all, and at
     # which it earns a second pass.
-    least_doubt: Annotated[float, Field(gt=0, lt=1)] = 0.03
-    second_pass_doubt: Annotated[float, Field(gt=0, lt=1)] = 0.08
+    least_doubt: Annotated[float, Field(gt=0, lt=1)] = 0.05
+    second_pass_doubt: Annotated[float, Field(gt=0, lt=1)] = 0.2
     second_pass_rows: PositiveInt = 3
     # The weights of a reading's log-probabilities, and what each change costs it.
-    first_pass: NonNegativeFloat = 0.25
-    second_pass: NonNegativeFloat = 0.4
-    lexicon: NonNegativeFloat = 0.16
-    change_cost: float = 1.1
-    insertion_cost: float = 1.5
+    first_pass: NonNegativeFloat = 0.4
+    second_pass: NonNegativeFloat = 0.3
+    lexicon: NonNegativeFloat = 0.13
+    change_cost: float = 0.7
+    insertion_cost: float = 2.8
     # A change must be this many times as likely as what is written.
     least_odds: NonNegativeFloat = 1.5
 

@@ -22,6 +22,7 @@ CORPORA = (
     "thchs30_train",
     "wikipedia_zh",
 )
+# Kept back as the pair folder `clean`, a dev set of correct, punctuated text.
 HELD_OUT = {"wikipedia_zh": 600, "tatoeba_zh": 300, "government_reports_zh": 100}
 
 

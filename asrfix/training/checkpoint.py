@@ -48,7 +48,9 @@ def fingerprints(config: TrainConfig) -> list[str]:
     count, so neither does a release that adds one.
     """
     unrelated = {"paths", "output", "noise", "stages", "dev", "checkpoint_seconds", "card"}
-    digest = hashlib.sha256(config.model_dump_json(exclude=unrelated, exclude_defaults=True).encode())
+    digest = hashlib.sha256(
+        config.model_dump_json(exclude=unrelated, exclude_defaults=True).encode()
+    )
     digest.update(config.noise.load().model_dump_json().encode())
     digests = []
     for stage in config.stages:

@@ -75,7 +75,6 @@ dev:
     - ${paths.data}/asr/dev/aishell1_wenet
     - ${paths.data}/asr/dev/aishell1_fastcorrect
     - ${paths.data}/asr/dev/chat_accented
-    - ${paths.work}/clean
 
 card: |
   Corrects Mandarin recogniser output. It is a rank-32 adapter, output heads and a word list for
@@ -107,5 +106,4 @@ card: |
 
   The word list comes from jieba's dictionary and the readings from pypinyin (both MIT). AISHELL-1
   is by Hui Bu, Jiayu Du, Xingyu Na, Bengu Wu and Hao Zheng. The model has seen the text of
-  AISHELL-1's own dev set, so do not score it there. The dev set `clean` is 1,000 held-out
-  sentences of the Wikipedia, Tatoeba and government text, a few of which have typing errors.
+  AISHELL-1's own dev set, so do not score it there.

@@ -15,7 +15,7 @@ parse_options "$@"
 [[ -d $data/corpus && -d $data/asr ]] || fail "give --data, a folder with corpus/ and asr/; see --help"
 train=("$data"/asr/train/{aishell1_conformer,aishell1_dev_weak,chat_accented,chat_weak})
 dev=("$data"/asr/dev/{aishell1_wenet,aishell1_fastcorrect,chat_accented})
-test=("$data"/asr/{test/aishell1_fastcorrect,test/aishell1_wenet,train/magicdata_weak})
+test=("$data"/asr/{test/aishell1_fastcorrect,test/aishell1_wenet,train/magicdata_weak} "$exp/clean")
 
 set_up
 align_pairs

@@ -1,4 +1,4 @@
-"""Weigh the readings of each doubtful stretch, by both passes and by the lexicon."""
+"""Weigh the readings of each doubtful stretch, by both passes, by sound and by its words."""
 
 import math
 from collections import defaultdict
@@ -14,11 +14,11 @@ from asrfix.models.bert.settings import Decoding
 from asrfix.models.proposals import Proposal
 from asrfix.text.alignment import Tokens
 from asrfix.text.lexicon import LONGEST_WORD, Lexicon
-from asrfix.text.sounds import Sounds
+from asrfix.text.sounds import Floats, Sounds
 
 _LONGEST_STRETCH = 4
 _BEAM = 16
-# A reading this far behind the best, in log-probability, is beyond the lexicon's help.
+# A reading this far behind the best, in log-probability, is beyond help from words.
 _HOPELESS = 7.0
 
 # What stands at each place of a stretch: a character, or "" for nothing.
@@ -40,23 +40,26 @@ def _stretches(doubts: Sequence[Doubt]) -> Iterator[list[Doubt]]:
 class Ranker:
     def __init__(self, sounds: Sounds, lexicon: Lexicon, weights: Decoding) -> None:
         self._outcomes, self._lexicon, self._weights = [*sounds.characters, ""], lexicon, weights
+        self._sounds = sounds
         self._alone = dict(zip(sounds.characters, np.log(sounds.frequencies).tolist(), strict=True))
 
     def rank(self, line: Tokens, doubts: Sequence[Doubt]) -> Iterator[Proposal]:
         """Propose the changes of each stretch's best reading. `doubts` are in order of place."""
+        weights = self._weights
+        odds = weights.least_odds * max(len(line) / weights.short_line, 1) ** weights.length_power
         for stretch in _stretches(doubts):
-            readings = self._readings(stretch)
+            readings = self._readings(line, stretch)
             if len(readings) > 1:
-                yield from self._proposals(stretch, self._weigh(line, stretch, readings))
+                yield from _proposals(stretch, self._weigh(line, stretch, readings), odds)
 
-    def _readings(self, stretch: list[Doubt]) -> dict[Reading, float]:
+    def _readings(self, line: Tokens, stretch: list[Doubt]) -> dict[Reading, float]:
         """The model's best readings and their scores. The written one comes first."""
         weights = self._weights
         beam: list[tuple[Reading, float]] = [((), 0.0)]
         for doubt in stretch:
             scores = weights.first_pass * doubt.first + weights.second_pass * doubt.second
             scores -= scores[0]
-            scores[1:] -= weights.insertion_cost if doubt.is_gap else weights.change_cost
+            scores[1:] -= self._costs(line, doubt)
             hopeful = np.flatnonzero(scores > scores.max() - _HOPELESS)
             texts = [self._outcomes[option] for option in doubt.options[hopeful].tolist()]
             options = list(zip(texts, scores[hopeful].tolist(), strict=True))
@@ -64,6 +67,19 @@ class Ranker:
             beam = nlargest(_BEAM, longer, key=itemgetter(1))
         written = tuple(self._outcomes[doubt.options[0]] for doubt in stretch)
         return {written: 0.0} | dict(beam)
+
+    def _costs(self, line: Tokens, doubt: Doubt) -> Floats | float:
+        """What each option but the written one pays for its kind of edit."""
+        weights, index = self._weights, doubt.place // 2
+        if doubt.is_gap:
+            return weights.insertion_cost
+        # Alignment deletes the later of two equal tokens, so the model has learnt to as well.
+        repeated = index > 0 and line[index - 1] == line[index]
+        deletion = weights.repeat_cost if repeated else weights.deletion_cost
+        substitution = weights.substitution_cost - weights.sound * self._sounds.affinity(
+            doubt.options[:1]
+        )
+        return np.append(substitution, deletion)[doubt.options[1:]]
 
     def _weigh(
         self, line: Tokens, stretch: list[Doubt], readings: dict[Reading, float]
@@ -76,24 +92,27 @@ class Ranker:
         alike: defaultdict[str, list[Reading]] = defaultdict(list)
         for reading in readings:
             alike["".join(reading)].append(reading)
-        scores = {}
+        cohesion = {
+            text: self._lexicon.score(left + text + right) - sum(self._alone[c] for c in text)
+            for text in alike
+        }
+        scores, written = {}, next(iter(alike))
         for text, group in alike.items():
-            cohesion = self._lexicon.score(left + text + right) - sum(self._alone[c] for c in text)
+            weight = self._weights.completion if len(text) > len(written) else self._weights.lexicon
             model = math.log(sum(math.exp(readings[reading]) for reading in group))
-            scores[group[0]] = model + self._weights.lexicon * cohesion
+            scores[group[0]] = model + weight * (cohesion[text] - cohesion[written])
         probabilities = np.exp(log_softmax(np.array(list(scores.values()))))
         return dict(zip(scores, probabilities.tolist(), strict=True))
 
-    def _proposals(
-        self, stretch: list[Doubt], readings: dict[Reading, float]
-    ) -> Iterator[Proposal]:
-        written, best = next(iter(readings)), max(readings, key=readings.__getitem__)
-        for i, doubt in enumerate(stretch):
-            if best[i] != written[i]:
-                new, old = (
-                    sum(p for r, p in readings.items() if r[i] == side[i])
-                    for side in (best, written)
-                )
-                if new >= self._weights.least_odds * old:
-                    start, end = doubt.place // 2, (doubt.place + 1) // 2
-                    yield Proposal(start, end, list(best[i]), new)
+
+def _proposals(
+    stretch: list[Doubt], readings: dict[Reading, float], least_odds: float
+) -> Iterator[Proposal]:
+    written, best = next(iter(readings)), max(readings, key=readings.__getitem__)
+    for i, doubt in enumerate(stretch):
+        new, old = (
+            sum(p for reading, p in readings.items() if reading[i] == text)
+            for text in (best[i], written[i])
+        )
+        if best[i] != written[i] and new >= least_odds * old:
+            yield Proposal(doubt.place // 2, (doubt.place + 1) // 2, list(best[i]), new)

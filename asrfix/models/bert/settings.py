@@ -6,23 +6,36 @@ from pydantic import Field, NonNegativeFloat, PositiveInt
 
 from asrfix.settings import Settings, Share
 
+Probability = Annotated[float, Field(gt=0, lt=1)]
+
 
 class Decoding(Settings):
     """The defaults were chosen on the shipped model's dev sets."""
 
     # The first pass's probability of a change at which a place is weighed at all, and at
     # which it earns a second pass.
-    least_doubt: Annotated[float, Field(gt=0, lt=1)] = 0.05
-    second_pass_doubt: Annotated[float, Field(gt=0, lt=1)] = 0.2
+    least_doubt: Probability = 0.1
+    second_pass_doubt: Probability = 0.3
     second_pass_rows: PositiveInt = 3
-    # The weights of a reading's log-probabilities, and what each change costs it.
-    first_pass: NonNegativeFloat = 0.4
+    # The weights of a reading's log-probabilities.
+    first_pass: NonNegativeFloat = 0.35
     second_pass: NonNegativeFloat = 0.3
-    lexicon: NonNegativeFloat = 0.13
-    change_cost: float = 0.7
-    insertion_cost: float = 2.8
-    # A change must be this many times as likely as what is written.
+    lexicon: NonNegativeFloat = 0.17
+    # The lexicon's weight where a reading adds a character, which should complete a word.
+    completion: NonNegativeFloat = 0.4
+    # Good recognisers stay closer to the sound than the weak ones in the training data.
+    sound: NonNegativeFloat = 0.34
+    # What each change costs a reading. Training shows far more missing and extra characters
+    # than recognisers make, so those cost more.
+    substitution_cost: float = 3.7
+    deletion_cost: float = 1.5
+    repeat_cost: float = 0.0
+    insertion_cost: float = 3.3
+    # A change must be this many times as likely as what is written. A longer line has more
+    # places for a false alarm, so beyond `short_line` tokens the odds grow with its length.
     least_odds: NonNegativeFloat = 1.5
+    short_line: PositiveInt = 20
+    length_power: NonNegativeFloat = 1.5
 
 
 class BertSettings(Settings):

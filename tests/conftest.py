@@ -1,0 +1,97 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import toy
+from hypothesis import settings
+
+import asrfix
+from asrfix.cli.main import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ASRFIX_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def data():
+    if not os.environ.get("ASRFIX_DATA"):
+        pytest.skip("set ASRFIX_DATA to the folder of evaluation data")
+    return Path(os.environ["ASRFIX_DATA"])
+
+
+@pytest.fixture(scope="session")
+def corrector(private_cache):
+    return asrfix.load()
+
+
+@pytest.fixture(scope="session")
+def corpus(tmp_path_factory):
+    return toy.write_corpus(tmp_path_factory.mktemp("corpus"))
+
+
+@pytest.fixture(scope="session")
+def toy_base(tmp_path_factory):
+    return toy.write_base_model(tmp_path_factory.mktemp("base"))
+
+
+@pytest.fixture(scope="session")
+def toy_model(tmp_path_factory, private_cache, corpus, toy_base):
+    """The default architecture, trained on the toy language."""
+    folder = tmp_path_factory.mktemp("toy")
+    config = toy.write_config(folder / "bert.yaml", corpus, toy.bert_model(toy_base), epochs=12)
+    assert main(["train", str(config)]) == 0
+    return folder / "out/model"
+
+
+@pytest.fixture
+def cli(capfd):
+    """Run a command in this process, and return its standard output."""
+
+    def run(*arguments):
+        capfd.readouterr()
+        status = main(list(map(str, arguments)))
+        output, errors = capfd.readouterr()
+        assert status == 0, errors
+        return output
+
+    return run
+
+
+@pytest.fixture
+def refused(capfd):
+    """Run a command that must fail with one line and no output, and return that line."""
+
+    def run(*arguments):
+        capfd.readouterr()
+        status = main(list(map(str, arguments)))
+        output, errors = capfd.readouterr()
+        assert (status, output, errors.count("\n")) == (1, "", 1), errors
+        return errors
+
+    return run
+
+
+@pytest.fixture
+def spawn():
+    """Start a command in a process of its own, with pipes."""
+    started = []
+
+    def start(*arguments, **environment):
+        command = [sys.executable, "-m", "asrfix", *map(str, arguments)]
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        started.append(subprocess.Popen(command, env=os.environ | environment, **pipes))
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+        process.wait()

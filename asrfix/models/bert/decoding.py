@@ -27,6 +27,9 @@ from asrfix.text.sounds import Floats, Integers
 _MASK_DISTANCE = 6
 # The second pass sees the first pass's changes elsewhere in the line, if they are this likely.
 _TRUSTED = np.log(0.6)
+# The output layer is costly, so it skips tokens that the duration head keeps this surely. The
+# bar is high because that head overlooks some errors that the output layer is certain of.
+_SURELY_KEPT = np.log(0.998)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,8 +73,7 @@ class TwoPasses:
     def _first_pass(self, rows: Sequence[Row], judged: Judgement) -> list[list[Doubt]]:
         length, least = len(rows[0]), self._settings.least_doubt
         doubts: list[list[Doubt]] = [[] for _ in rows]
-        # The output layer is costly, so it runs only where the duration head is unsure too.
-        unsure = (judged.fates[:, Fate.KEPT] < np.log1p(-least / 2)) & (judged.heard >= 0)
+        unsure = (judged.fates[:, Fate.KEPT] < _SURELY_KEPT) & (judged.heard >= 0)
         positions = np.flatnonzero(unsure)
         for position, outcomes in zip(positions, self._outcomes(judged, positions), strict=True):
             (row, column), written = divmod(int(position), length), judged.heard[position]

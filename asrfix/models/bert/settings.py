@@ -14,8 +14,8 @@ class Decoding(Settings):
 
     # The first pass's probability of a change at which a place is weighed at all, and at
     # which it earns a second pass.
-    least_doubt: Probability = 0.1
-    second_pass_doubt: Probability = 0.3
+    least_doubt: Probability = 0.04
+    second_pass_doubt: Probability = 0.15
     second_pass_rows: PositiveInt = 3
     # The weights of a reading's log-probabilities.
     first_pass: NonNegativeFloat = 0.35
@@ -30,12 +30,12 @@ class Decoding(Settings):
     substitution_cost: float = 3.7
     deletion_cost: float = 1.5
     repeat_cost: float = 0.0
-    insertion_cost: float = 3.3
+    insertion_cost: float = 4.0
     # A change must be this many times as likely as what is written. A longer line has more
     # places for a false alarm, so beyond `short_line` tokens the odds grow with its length.
     least_odds: NonNegativeFloat = 1.5
     short_line: PositiveInt = 20
-    length_power: NonNegativeFloat = 1.5
+    length_power: NonNegativeFloat = 2.0
 
 
 class BertSettings(Settings):

@@ -4,7 +4,7 @@ import logging
 from pathlib import Path
 
 import asrfix
-from asrfix.files import staged
+from asrfix.files import discard_scratch, staged
 from asrfix.models.base import CorrectorModel
 from asrfix.models.folder import CARD, write_folder
 from asrfix.scoring.report import markdown_table, percent
@@ -19,6 +19,7 @@ def export(
     model: CorrectorModel, config: TrainConfig, stages: list[Checkpoint], base_model: Path | None
 ) -> Path:
     path, contents = config.output / "model", model.contents()
+    discard_scratch(path)
     with staged(path) as scratch:
         # The threshold is chosen on the engine that users will run, int8 rounding included.
         write_folder(scratch, config.architecture, contents, min_confidence=1.0)

@@ -61,7 +61,7 @@ def fast_proposer(
     settings = validate(BertSettings, folder.config.settings, folder.path)
     engine = _converted(folder, settings, base_model)
     try:
-        # Whole batches run side by side, which scales better than splitting each product.
+        # Threads take whole batches, so their number cannot change the order of any sum.
         encoder = ctranslate2.Encoder(
             str(engine), device, compute_type="int8_float32", inter_threads=threads, intra_threads=1
         )

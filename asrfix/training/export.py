@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 def export(
     model: CorrectorModel, config: TrainConfig, stages: list[Checkpoint], base_model: Path | None
-) -> Path:
+) -> None:
     path, contents = config.output / "model", model.contents()
     discard_scratch(path)
     with staged(path) as scratch:
@@ -34,7 +34,6 @@ def export(
     )
     if dev.werr <= 0:
         log.warning("This model does not lower the dev error rate; it needs more data or training.")
-    return path
 
 
 def _card(config: TrainConfig, stages: list[Checkpoint], dev: Validation) -> str:

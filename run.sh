@@ -3,7 +3,7 @@
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
-recipe=pairs
+recipe=synthetic
 options=()
 while (($#)); do
   case $1 in

@@ -5,6 +5,6 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 # shellcheck source=local/environment.sh
 source "$root/local/environment.sh"
-use_environment "$root" train,dev
+use_environment "$root" espnet,dev
 cd "$root"
 exec python -m pytest "$@"

@@ -4,43 +4,52 @@ corrector = asrfix.load()
 corrector.correct("天气预抱说明天有大雨").text
 """
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from asrfix import espnet
 from asrfix.errors import AsrfixError
 from asrfix.formats.splice import Correction, Edit
 
 if TYPE_CHECKING:
     from asrfix.inference.corrector import Corrector
 
-__all__ = ["AsrfixError", "Correction", "Edit", "load"]
+__all__ = ["AsrfixError", "Correction", "Edit", "espnet", "load"]
 __version__ = "0.1.0"
 
 DEFAULT_MODEL = "zh"
 
 
 def load(
-    model: str | Path = DEFAULT_MODEL,
+    model: str | Path | Sequence[str | Path] = DEFAULT_MODEL,
     *,
     min_confidence: float | None = None,
     base_model: str | Path | None = None,
     threads: int | None = None,
     device: str = "cpu",
+    precision: str = "int8",
+    beam: int | None = None,
 ) -> "Corrector":
     """Load a corrector. The first use of a model downloads and converts its base model.
 
     Args:
-        model: The name of a shipped model, or a model folder.
+        model: The name of a shipped model, or a model folder. A list of autoregressive models
+            is an ensemble.
         min_confidence: Make only edits this sure, from 0 to 1; None takes the model's own.
         base_model: A local copy of the base model, in place of the download.
         threads: CPU threads; None takes the cores available, up to eight.
         device: "cpu" or "cuda".
+        precision: "int8" takes the fast engine if the model has one; "fp32" takes PyTorch.
+        beam: An autoregressive model's beam width; None takes the model's own.
 
     Raises:
         AsrfixError: The model is unknown or damaged, or its base model cannot be had.
     """
     # Imported here so that scoring and noising start without the engine.
-    from asrfix.inference.loading import load_corrector
+    from asrfix.inference.loading import Runtime, load_corrector
 
     base_folder = None if base_model is None else Path(base_model)
-    return load_corrector(model, min_confidence, base_folder, threads, device)
+    runtime = Runtime(base_folder, threads, device, precision, beam)
+    models = [model] if isinstance(model, str | Path) else model
+    return load_corrector(models, min_confidence, runtime)

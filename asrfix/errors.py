@@ -9,11 +9,12 @@ class AsrfixError(Exception):
 
 
 @contextmanager
-def training_extra(purpose: str) -> Iterator[None]:
-    """Explain a failed import of something that only the `train` extra installs."""
+def training_extra(purpose: str, extra: str = "train") -> Iterator[None]:
+    """Explain a failed import of something that only an extra installs."""
     try:
         yield
     except ModuleNotFoundError as error:
         raise AsrfixError(
-            f"{purpose} needs {error.name}; run `pip install '.[train]'` in asrfix's source folder"
+            f"{purpose} needs {error.name}; "
+            f"run `pip install '.[{extra}]'` in asrfix's source folder"
         ) from error

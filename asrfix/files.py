@@ -1,9 +1,10 @@
 """Writing that either completes or leaves the old result in place."""
 
+import hashlib
 import os
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
@@ -48,6 +49,31 @@ def staged(path: Path) -> Iterator[Path]:
             os.replace(scratch, target)
     finally:
         _remove(scratch)
+
+
+@contextmanager
+def new_folder(path: Path) -> Iterator[Path]:
+    """Like `staged`, for a folder that only this process is writing."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    discard_scratch(path)
+    with staged(path) as scratch:
+        scratch.mkdir()
+        yield scratch
+
+
+def resumable_folder(path: Path, inputs: Iterable[Path], settings: Iterable[object]) -> None:
+    """Make a work folder, or keep it if it was begun with the same inputs and settings."""
+    digest = hashlib.sha256(repr(list(settings)).encode())
+    for file in inputs:
+        with file.open("rb") as stream:
+            digest.update(hashlib.file_digest(stream, "sha256").digest())
+    stamp = path / ".inputs"
+    if stamp.exists() and stamp.read_bytes() == digest.digest():
+        return
+    if path.exists() and not stamp.exists() and any(path.iterdir()):
+        raise AsrfixError(f"{path}: holds other files; name a new folder")
+    with new_folder(path) as scratch:
+        (scratch / stamp.name).write_bytes(digest.digest())
 
 
 def _is_stream(path: Path) -> bool:

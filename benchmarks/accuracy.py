@@ -9,8 +9,6 @@ from evaluation_data import data_folder
 from asrfix.cli.options import add_model_options, load_model
 from asrfix.data.pairs import read_pairs, read_sentences
 from asrfix.inference.corrector import Corrector
-from asrfix.inference.loading import pytorch_proposer
-from asrfix.models.folder import ModelFolder
 from asrfix.scoring.report import interval, markdown_table, percent
 from asrfix.scoring.score import score
 from asrfix.scoring.units import Units
@@ -57,16 +55,11 @@ def main() -> None:
     add_model_options(parser)
     parser.add_argument("--sets", nargs="*", default=SETS)
     parser.add_argument("--cases", type=Path, help="a file of single cases to check as well")
-    parser.add_argument("--fp32", action="store_true", help="run in PyTorch, not in int8")
+    parser.add_argument("--no-clean-text", action="store_true", help="score only the sets")
     options = parser.parse_args()
     corrector = load_model(options)
-    if options.fp32:
-        exact = pytorch_proposer(
-            ModelFolder.open(options.model), options.base_model, options.device
-        )
-        corrector = Corrector(exact, corrector.min_confidence)
     print(markdown_table(HEADER, (score_row(corrector, name) for name in options.sets)))
-    if not options.fp32:
+    if not options.no_clean_text:
         report_clean_text(corrector, data_folder() / "corpus/ntrex_news_zh.txt")
     if options.cases:
         report_cases(corrector, options.cases)

@@ -1,5 +1,5 @@
 import json
-from itertools import count, islice
+from itertools import chain, count, islice
 from random import Random
 
 import pytest
@@ -11,9 +11,13 @@ from asrfix.data.homophones import Homophones
 from asrfix.data.noise import Noiser
 from asrfix.data.pairs import Pair, read_pairs
 from asrfix.data.profile import NoiseProfile, measure
-from asrfix.data.pseudo import pseudo_pairs
+from asrfix.data.pseudo import noised_blocks
 
 PROFILE = NoiseProfile(substitution_rate=0.06, deletion_rate=0.02, insertion_rate=0.01)
+
+
+def pseudo_pairs(*arguments, **options):
+    return chain.from_iterable(noised_blocks(*arguments, **options))
 
 
 @pytest.fixture(scope="module")

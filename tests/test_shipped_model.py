@@ -69,7 +69,7 @@ def test_the_wheel_carries_the_model_and_works_alone(tmp_path):
     source = copytree(
         ROOT, tmp_path / "source", ignore=ignore_patterns(".*", "exp", "build", "*.egg-info")
     )
-    pip = [sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--no-build-isolation"]
+    pip = [sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps"]
     subprocess.run([*pip, "--wheel-dir", tmp_path, source], check=True)
     (wheel,) = tmp_path.glob("*.whl")
     with zipfile.ZipFile(wheel) as archive:

@@ -1,5 +1,6 @@
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -154,6 +155,8 @@ def test_learning_rate_schedules():
         ("architecture=lstm", "bert_fastcorrect"),
         ("dev.pairs=nowhere", "nowhere/hyp: No such file"),
         ("epochs", "key=value"),
+        ("skip=[warmup]", "no stage is named 'warmup'"),
+        ("start_from=zh", "cannot start from a bert_fastcorrect"),
     ],
 )
 def test_config_mistakes_are_errors(refused, config, override, message):
@@ -170,7 +173,7 @@ def test_broken_yaml_is_an_error(refused, config, text, message):
 
 @pytest.mark.parametrize("path", CONFIGS, ids=lambda path: path.name)
 def test_committed_configs_mask_and_then_finish_unmasked(path):
-    needed = ("data", "work") if path.stem == "shipped" else ("train", "dev", "text")
+    needed = ("data", "work") if "shipped" in path.stem else ("train", "dev", "text")
     settings = read_config(path, [f"paths.{name}=somewhere" for name in needed])
     model_class(settings.architecture).settings_class.model_validate(settings.model)
     assert [stage.mask_ratio for stage in settings.stages] == [0.15, 0.15, 0]
@@ -186,3 +189,33 @@ def test_mixed_precision_trains(tmp_path, corpus, toy_base, spawn):
     saved = torch.load(tmp_path / "out/checkpoints/unmasked.pt", weights_only=True)
     assert all(w.dtype == torch.float32 and w.isfinite().all() for w in saved["weights"].values())
     assert saved["best_werr"] > 0
+
+
+def test_one_key_turns_masking_off_and_another_leaves_a_stage_out():
+    paths = [f"paths.{name}=somewhere" for name in ("train", "dev")]
+    config = CONFIGS[0].with_name("bert_transformer.yaml")
+    for ratio in (0, 0.3):
+        stages = read_config(config, [*paths, f"mask_ratio={ratio}", "skip=[pretrain]"]).stages
+        assert [(s.name, s.mask_ratio) for s in stages] == [("finetune", ratio), ("unmasked", 0)]
+
+
+def test_training_can_go_on_from_a_model_folder(cli, config, scratch_model):
+    idle = ["skip=[masked]", "stages.1.learning_rate=1e-9", "stages.1.epochs=1"]
+    cli("train", config, *idle, f"start_from={scratch_model}")
+    corrector = asrfix.load(config.parent / "out/model")
+    assert corrector.correct(toy.with_extra(toy.TEST[0])).text == toy.TEST[0]
+
+
+def test_the_last_checkpoints_are_averaged(config, monkeypatch):
+    settings = read_config(config, ["stages.0.average_last=2", "dev.every_steps=4"])
+    trainer, seen = Trainer(settings), []
+
+    def prefer_the_latest(proposer, sets, max_harm):
+        seen.append(trainer.model.embedding.weight.detach().clone())
+        return SimpleNamespace(werr=len(seen), min_confidence=0.5)
+
+    monkeypatch.setattr("asrfix.training.trainer.validate_model", prefer_the_latest)
+    state = trainer.run(settings.stages[0], "any")
+    assert not torch.equal(seen[-3], seen[-2])
+    assert torch.equal(state.best_weights["embedding.weight"], (seen[-3] + seen[-2]) / 2)
+    assert torch.equal(state.weights["embedding.weight"], seen[-2])

@@ -80,6 +80,12 @@ SCRATCH_MODEL = {
 }
 
 
+def transformer_model(**settings):
+    sizes = {"layers": 1, "width": 64, "feed_forward": 128, "heads": 4, "dropout": 0.0}
+    model = {"vocabulary_size": len(CHARACTERS) + 4, **sizes, **settings}
+    return {"architecture": "transformer", "model": model}
+
+
 def bert_model(base):
     return {"architecture": "bert_fastcorrect", "model": {"base_model": str(base), "rank": 8}}
 

@@ -5,9 +5,11 @@ import logging
 from itertools import chain
 from pathlib import Path
 
+from asrfix.cli.options import add_fairseq_option
 from asrfix.data.durations import write_durations
 from asrfix.data.pairs import read_pairs
 from asrfix.data.profile import measure
+from asrfix.fairseq.parallel_text import write_parallel_text
 from asrfix.files import text_writer
 
 
@@ -17,12 +19,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "-o", "--output", type=Path, required=True, help="folder for noise.json and durations.jsonl"
     )
+    add_fairseq_option(parser)
 
 
 def run(options: argparse.Namespace) -> None:
     profile = measure(chain.from_iterable(map(read_pairs, options.pairs)))
     options.output.mkdir(parents=True, exist_ok=True)
-    write_durations(options.pairs, options.output / "durations.jsonl")
+    write_durations(
+        chain.from_iterable(map(read_pairs, options.pairs)), options.output / "durations.jsonl"
+    )
+    if options.fairseq:
+        write_parallel_text(chain.from_iterable(map(read_pairs, options.pairs)), options.output)
     with text_writer(options.output / "noise.json") as stream:
         stream.write(profile.model_dump_json())
     logging.getLogger(__name__).info(

@@ -5,7 +5,7 @@ import logging
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
 
 from asrfix import __version__
@@ -18,22 +18,32 @@ COMMANDS = {
     "noise": "turn clean text into pseudo pairs",
     "train": "train a corrector from a YAML config",
     "evaluate": "correct and score pair folders, and write RESULTS.md",
+    "prepare-audio": "check Kaldi data folders, and cut and resample their audio",
+    "train-asr": "train an ESPnet recogniser",
+    "decode": "decode audio with an ESPnet recogniser, and make pairs",
+    "import-fairseq": "turn a fairseq Transformer into a model folder",
 }
 _INTERRUPTED, _PIPE_CLOSED, _TERMINATED = 130, 141, 143
 
 
 def _run(command: str, program: str, arguments: Sequence[str] | None) -> int:
     # Only the chosen command is imported, which keeps each start light.
-    module = import_module(f"asrfix.cli.{command}")
+    module = import_module(f"asrfix.cli.{command.replace('-', '_')}")
     parser = argparse.ArgumentParser(program, description=module.__doc__)
     module.add_arguments(parser)
     options = parser.parse_intermixed_args(arguments)
+    options.arguments = list(sys.argv[1:] if arguments is None else arguments)
+    return guarded(program, lambda: module.run(options))
+
+
+def guarded(program: str, work: Callable[[], None]) -> int:
+    """Do a command's work, and return its exit status."""
     logging.basicConfig(format="%(message)s")
     logging.getLogger("asrfix").setLevel(logging.INFO)
     # Leaving by an exception lets unfinished output be removed.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))
     try:
-        module.run(options)
+        work()
         sys.stdout.flush()
     except KeyboardInterrupt:
         return _INTERRUPTED
@@ -54,7 +64,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
         "asrfix",
         description="Correct a speech recogniser's text.",
-        epilog="\n".join(f"  {name:<10}{purpose}" for name, purpose in COMMANDS.items()),
+        epilog="\n".join(f"  {name:<16}{purpose}" for name, purpose in COMMANDS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=__version__)

@@ -4,11 +4,12 @@ import argparse
 from itertools import chain
 from pathlib import Path
 
-from asrfix.data.noise import Noiser
-from asrfix.data.pairs import read_pairs, read_sentences
+from asrfix.cli.options import add_cluster_options, add_fairseq_option, cluster_of
+from asrfix.data.pairs import read_pairs
 from asrfix.data.profile import NoiseProfile, measure
-from asrfix.data.pseudo import pseudo_pairs, write_pairs
+from asrfix.data.pseudo import Noising, write_pairs
 from asrfix.errors import AsrfixError
+from asrfix.fairseq.parallel_text import write_parallel_text
 from asrfix.files import text_writer
 from asrfix.formats.segments import FORMATS
 
@@ -30,6 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--error-rate", type=float, metavar="P", help="scale the rates to this total, from 0 to 1")
     add("--copies", type=int, default=1, metavar="N", help="noisings of each line (default: 1)")
     add("--seed", type=int, default=0)
+    add_fairseq_option(parser)
+    add_cluster_options(parser)
 
 
 def run(options: argparse.Namespace) -> None:
@@ -41,10 +44,15 @@ def run(options: argparse.Namespace) -> None:
         profile = NoiseProfile.read(options.profile)
     if options.error_rate is not None:
         profile = profile.scaled_to(options.error_rate)
-    sentences = (s for path in options.text or [None] for s in read_sentences(path, options.format))
-    pairs = pseudo_pairs(Noiser(profile), sentences, options.copies, options.seed)
+    cluster = cluster_of(options)
+    if options.fairseq and not options.output:
+        raise AsrfixError("--fairseq writes several files; name a folder with -o")
+    if cluster.is_spread and not (options.text and all(p.is_file() for p in options.text)):
+        raise AsrfixError("each shard reads TEXT for itself, so --nj needs files that exist")
+    noising = Noising(options.text or [None], options.format, profile, options.copies, options.seed)
+    pairs = noising.pairs(cluster, options.output or Path("noise"))
     if options.output:
-        write_pairs(pairs, options.output)
+        (write_parallel_text if options.fairseq else write_pairs)(pairs, options.output)
     else:
         with text_writer(None) as stream:
             stream.writelines(f"{pair.hypothesis}\n" for pair in pairs)

@@ -2,9 +2,13 @@
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 import asrfix
+from asrfix.cluster.jobs import Cluster
+from asrfix.errors import AsrfixError
 from asrfix.inference.corrector import Corrector
+from asrfix.inference.sharding import ShardedCorrector
 
 
 def add_base_model_option(parser: argparse.ArgumentParser) -> None:
@@ -15,18 +19,74 @@ def add_base_model_option(parser: argparse.ArgumentParser) -> None:
 
 def add_model_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--model", default=asrfix.DEFAULT_MODEL, help="a model folder (default: the shipped zh)")
+    add(
+        "--model",
+        action="append",
+        help="a model folder (default: the shipped zh); repeat it for an autoregressive ensemble",
+    )
     add("--min-confidence", type=float, metavar="P", help="0 to 1 (default: the model's own)")
     add_base_model_option(parser)
     add("--threads", type=int, metavar="N", help="default: the cores available, up to 8")
     add("--device", choices=("cpu", "cuda"), default="cpu")
+    add("--precision", choices=("int8", "fp32"), default="int8", help="fp32 needs PyTorch")
+    add("--beam", type=int, metavar="N", help="for an autoregressive model (default: its own)")
+
+
+def model_arguments(options: argparse.Namespace) -> dict[str, Any]:
+    """What `asrfix.load` takes."""
+    names = ("min_confidence", "base_model", "threads", "device", "precision", "beam")
+    given = {name: getattr(options, name) for name in names}
+    return {"model": options.model or asrfix.DEFAULT_MODEL, **given}
 
 
 def load_model(options: argparse.Namespace) -> Corrector:
-    return asrfix.load(
-        options.model,
-        min_confidence=options.min_confidence,
-        base_model=options.base_model,
-        threads=options.threads,
-        device=options.device,
+    return asrfix.load(**model_arguments(options))
+
+
+def corrector_of(options: argparse.Namespace, near: Path) -> Corrector | ShardedCorrector:
+    cluster = cluster_of(options)
+    if cluster.is_spread:
+        return ShardedCorrector(model_arguments(options), cluster, near)
+    return load_model(options)
+
+
+def add_fairseq_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--fairseq", action="store_true", help="write train.src, train.tgt and train.dur to -o"
     )
+
+
+def add_cluster_options(parser: argparse.ArgumentParser, training: bool = False) -> None:
+    add = parser.add_argument
+    if training:
+        add("--ngpu", type=int, metavar="N", help="GPUs on each node (default: 1 if there is one)")
+        add("--num-nodes", type=int, default=1, metavar="N", help="more than one needs --slurm")
+        parser.set_defaults(nj=1)
+    else:
+        add("--nj", type=int, default=1, metavar="N", help="split the work into this many shards")
+    add("--slurm", metavar="PARTITION", help="run on Slurm rather than on this machine")
+    add(
+        "--slurm-option",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="such as time=600 or cpus-per-task=4; repeatable",
+    )
+
+
+def cluster_of(options: argparse.Namespace) -> Cluster:
+    if odd := [option for option in options.slurm_option if "=" not in option]:
+        raise AsrfixError(f"--slurm-option: write KEY=VALUE, not '{odd[0]}'")
+    pairs = (option.lstrip("-").split("=", 1) for option in options.slurm_option)
+    return Cluster(options.nj, options.slurm, dict(pairs))
+
+
+def gpus_of(options: argparse.Namespace) -> int:
+    """The GPUs to use on each node. Slurm's cannot be counted from here."""
+    import torch
+
+    present = torch.cuda.device_count()
+    gpus: int = min(present, 1) if options.ngpu is None else options.ngpu
+    if gpus < 0 or (gpus > present and not options.slurm):
+        raise AsrfixError(f"--ngpu {gpus}: PyTorch finds {present} GPUs on this machine")
+    return gpus

@@ -1,9 +1,11 @@
 """Train a corrector. Run it again to resume; stages that are done are skipped."""
 
 import argparse
+import os
 from pathlib import Path
 
-from asrfix.cli.options import add_base_model_option
+from asrfix.cli.options import add_base_model_option, add_cluster_options, cluster_of, gpus_of
+from asrfix.cluster.torchrun import launch
 from asrfix.errors import training_extra
 
 
@@ -13,6 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("overrides", nargs="*", metavar="KEY=VALUE", help="for example stages.0.epochs=3")
     add("--stop-after", metavar="STAGE", help="stop after this stage, and export no model")
     add_base_model_option(parser)
+    add_cluster_options(parser, training=True)
 
 
 def run(options: argparse.Namespace) -> None:
@@ -22,4 +25,8 @@ def run(options: argparse.Namespace) -> None:
         # Before the slow imports, so that a typo is reported at once.
         config = read_config(options.config, options.overrides)
         from asrfix.training.run import train
-    train(config, options.stop_after, options.base_model)
+    gpus = gpus_of(options)
+    # torchrun sets this for each process that it starts.
+    if "LOCAL_RANK" not in os.environ and (gpus > 1 or options.num_nodes > 1 or options.slurm):
+        launch(options.arguments, gpus, options.num_nodes, cluster_of(options))
+    train(config, options.stop_after, options.base_model, on_cpu=not gpus)

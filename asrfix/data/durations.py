@@ -1,23 +1,27 @@
-"""Write the alignment of pair folders for inspection or for other trainers."""
+"""The alignment of pairs, for inspection or for other trainers."""
 
 import json
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 
 from asrfix.data.examples import Example
-from asrfix.data.pairs import read_pairs
+from asrfix.data.pairs import Pair
 from asrfix.files import text_writer
-from asrfix.text.alignment import count_ngrams
+from asrfix.text.alignment import NGRAM_LINES, count_ngrams
 from asrfix.text.view import tokenise
 
 
-def write_durations(folders: Sequence[Path], path: Path) -> None:
-    """Write one JSON object for every pair, in order. The references supply the n-gram counts."""
-    pairs = chain.from_iterable(map(read_pairs, folders))
-    counts = count_ngrams(tokenise(pair.reference) for pair in pairs)
+def aligned(pairs: Iterable[Pair]) -> Iterator[Example]:
+    """Align each pair, in order. The first references supply the n-gram counts."""
+    rest = ((tokenise(pair.hypothesis), tokenise(pair.reference)) for pair in pairs)
+    first = list(islice(rest, NGRAM_LINES))
+    counts = count_ngrams(target for _, target in first)
+    return (Example.of(source, target, counts) for source, target in chain(first, rest))
+
+
+def write_durations(pairs: Iterable[Pair], path: Path) -> None:
     with text_writer(path) as stream:
-        for pair in chain.from_iterable(map(read_pairs, folders)):
-            example = Example.of(tokenise(pair.hypothesis), tokenise(pair.reference), counts)
+        for example in aligned(pairs):
             row = {name: getattr(example, name) for name in ("source", "target", "durations")}
             stream.write(json.dumps(row, ensure_ascii=False) + "\n")

@@ -1,11 +1,12 @@
 """Transcript files matched by id, or by line number where the format has no ids."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from asrfix.errors import AsrfixError
-from asrfix.formats.segments import format_of, read_segments
+from asrfix.files import text_writer
+from asrfix.formats.segments import Segment, format_of, read_segments
 
 _NAMED_AT_MOST = 5
 _STARTS_WITH_ID = re.compile(r"\s*(?=[!-~]*[0-9])[!-~]+(\s|$)")
@@ -17,18 +18,42 @@ def _listing(names: Iterable[str]) -> str:
     return ", ".join(listed[:_NAMED_AT_MOST]) + (f" and {more} more" if more > 0 else "")
 
 
-def _by_id(path: Path) -> dict[str, str]:
-    texts: dict[str, str] = {}
+def read_table(path: Path) -> dict[str, Segment]:
+    """A Kaldi table: each line has an id of its own, and then a value."""
+    rows: dict[str, Segment] = {}
     repeated = []
     for segment in read_segments(path, "kaldi"):
-        if segment.id in texts:
+        if segment.id in rows:
             repeated.append(segment)
         elif segment.id:
-            texts[segment.id] = segment.text
+            rows[segment.id] = segment
     if repeated:
         names = _listing(dict.fromkeys(segment.id for segment in repeated))
         raise AsrfixError(f"{path}:{repeated[0].line}: repeated ids: {names}; keep one line each")
-    return texts
+    return rows
+
+
+def write_table(rows: Iterable[tuple[str, str]], path: Path) -> None:
+    with text_writer(path) as stream:
+        stream.writelines(f"{name} {value}\n" for name, value in rows)
+
+
+def check_same_ids(
+    path: Path, ids: Collection[str], other: Path, other_ids: Collection[str], hint: str = ""
+) -> None:
+    for lacking, lacks, having, has in (
+        (other, other_ids, path, ids),
+        (path, ids, other, other_ids),
+    ):
+        if missing := [name for name in has if name not in lacks]:
+            raise AsrfixError(
+                f"{lacking}: missing ids that {having} has: {_listing(missing)}; "
+                f"both files need the same ids{hint}"
+            )
+
+
+def _by_id(path: Path) -> dict[str, str]:
+    return {name: row.text for name, row in read_table(path).items()}
 
 
 def _match_ids(reference: Path, others: Iterable[Path]) -> list[list[str]]:
@@ -36,15 +61,7 @@ def _match_ids(reference: Path, others: Iterable[Path]) -> list[list[str]]:
     columns = [list(expected.values())]
     for path in others:
         found = _by_id(path)
-        for lacking, lacks, having, has in (
-            (path, found, reference, expected),
-            (reference, expected, path, found),
-        ):
-            if missing := [name for name in has if name not in lacks]:
-                raise AsrfixError(
-                    f"{lacking}: missing ids that {having} has: {_listing(missing)}; "
-                    "both files need the same ids (--format text reads lines without ids)"
-                )
+        check_same_ids(reference, expected, path, found, " (--format text reads lines without ids)")
         columns.append([found[name] for name in expected])
     return columns
 

@@ -1,56 +1,99 @@
 """Put a model folder on the engine that suits it."""
 
-import os
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 
+from asrfix.cluster.jobs import cores
 from asrfix.errors import AsrfixError
 from asrfix.inference.corrector import Corrector
 from asrfix.inference.engine import fast_proposer
-from asrfix.models import model_class
+from asrfix.models import AUTOREGRESSIVE, model_class
 from asrfix.models.folder import ModelFolder
 from asrfix.models.proposals import Proposer
+from asrfix.settings import validate
 
 # Each thread holds a batch in memory, so a large machine is not filled unasked.
 _MOST_DEFAULT_THREADS = 8
+WIDEST_BEAM = 64
 
 
-def _default_threads() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MOST_DEFAULT_THREADS)
+@dataclass(frozen=True)
+class Runtime:
+    """How to run a model. `asrfix.load` describes the fields."""
+
+    base_model: Path | None = None
+    threads: int | None = None
+    device: str = "cpu"
+    precision: str = "int8"
+    beam: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.device not in ("cpu", "cuda"):
+            raise AsrfixError(f"unknown device '{self.device}'; use cpu or cuda")
+        if self.precision not in ("int8", "fp32"):
+            raise AsrfixError(f"unknown precision '{self.precision}'; use int8 or fp32")
+        if self.threads is not None and self.threads < 1:
+            raise AsrfixError(f"threads must be 1 or more, not {self.threads}")
+        if self.beam is not None and not 1 <= self.beam <= WIDEST_BEAM:
+            raise AsrfixError(f"the beam must be from 1 to {WIDEST_BEAM}, not {self.beam}")
 
 
-def pytorch_proposer(folder: ModelFolder, base_model: Path | None, device: str) -> Proposer:
-    """Run the architecture's own class, in fp32."""
-    kind = model_class(folder.config.architecture)
+def _on_fast_engine(folder: ModelFolder, runtime: Runtime) -> Proposer | None:
+    threads = runtime.threads or min(cores(), _MOST_DEFAULT_THREADS)
+    if folder.config.architecture == "bert_fastcorrect":
+        return fast_proposer(folder, runtime.base_model, threads, runtime.device)
+    if folder.config.architecture == "transformer":
+        from asrfix.inference.transformer_engine import FastTransformer
+        from asrfix.models.autoregressive.settings import TransformerSettings
+
+        settings = validate(TransformerSettings, folder.config.settings, folder.path)
+        if not settings.pointer and (runtime.beam or settings.beam) == 1:
+            return FastTransformer(folder, settings, threads, runtime.device).proposer()
+    return None
+
+
+def _on_pytorch(folders: list[ModelFolder], runtime: Runtime) -> Proposer:
+    """Run each architecture's own class, in fp32."""
+    kinds = [model_class(folder.config.architecture) for folder in folders]
     import torch
 
-    if device == "cuda" and not torch.cuda.is_available():
+    from asrfix.models.autoregressive.model import Autoregressive
+    from asrfix.models.autoregressive.search import Search
+
+    if runtime.device == "cuda" and not torch.cuda.is_available():
         raise AsrfixError("PyTorch finds no CUDA device; use --device cpu")
-    return kind.load(folder, base_model).to(device).eval().proposer()
+    if runtime.threads:
+        torch.set_num_threads(runtime.threads)
+    models = [
+        kind.load(folder, runtime.base_model).to(runtime.device).eval()
+        for kind, folder in zip(kinds, folders, strict=True)
+    ]
+    if not (members := [model for model in models if isinstance(model, Autoregressive)]):
+        return models[0].proposer()
+    for member, folder in zip(members, folders, strict=True):
+        if member.symbols.pieces != members[0].symbols.pieces:
+            raise AsrfixError(
+                f"{folder.path}: its vocabulary differs from {folders[0].path}'s; "
+                "train an ensemble's members on the same data, with other seeds"
+            )
+    return Search(members, runtime.beam or members[0].settings.beam).proposer()
 
 
 def load_corrector(
-    model: str | Path,
-    min_confidence: float | None,
-    base_model: Path | None,
-    threads: int | None,
-    device: str,
+    models: Sequence[str | Path], min_confidence: float | None, runtime: Runtime
 ) -> Corrector:
-    if device not in ("cpu", "cuda"):
-        raise AsrfixError(f"unknown device '{device}'; use cpu or cuda")
-    if threads is not None and threads < 1:
-        raise AsrfixError(f"threads must be 1 or more, not {threads}")
     if min_confidence is not None and not 0 <= min_confidence <= 1:
         raise AsrfixError(f"the minimum confidence must be from 0 to 1, not {min_confidence}")
-    folder = ModelFolder.open(model)
-    proposer: Proposer
-    if folder.config.architecture == "bert_fastcorrect":
-        proposer = fast_proposer(folder, base_model, threads or _default_threads(), device)
-    else:
-        proposer = pytorch_proposer(folder, base_model, device)
-        if threads:
-            import torch
-
-            torch.set_num_threads(threads)
-    own = folder.config.min_confidence
+    if not (folders := list(map(ModelFolder.open, models))):
+        raise AsrfixError("the list of models is empty; name at least one")
+    for name, folder in zip(models, folders, strict=True):
+        if (folders[1:] or runtime.beam) and folder.config.architecture not in AUTOREGRESSIVE:
+            raise AsrfixError(
+                f"{name}: only an autoregressive model has a beam or joins an ensemble"
+            )
+    fast = runtime.precision == "int8" and len(folders) == 1
+    proposer = (fast and _on_fast_engine(folders[0], runtime)) or _on_pytorch(folders, runtime)
+    own = fmean(folder.config.min_confidence for folder in folders)
     return Corrector(proposer, own if min_confidence is None else min_confidence)

@@ -9,6 +9,7 @@ from typing import TextIO
 
 from asrfix.formats.segments import Segment
 from asrfix.inference.corrector import CHUNK, Corrector
+from asrfix.inference.sharding import ShardedCorrector
 
 _CHUNK_CHARACTERS = 100_000
 
@@ -40,10 +41,14 @@ def _arrivals(segments: Iterable[Segment]) -> Iterator[list[Segment]]:
 
 
 def correct_stream(
-    corrector: Corrector, segments: Iterable[Segment], output: TextIO, edits: TextIO | None = None
+    corrector: Corrector | ShardedCorrector,
+    segments: Iterable[Segment],
+    output: TextIO,
+    edits: TextIO | None = None,
 ) -> None:
     """Write each line back with its corrections, and each edit as a line of JSON."""
-    for chunk in _arrivals(segments):
+    # Shards start once, so they take the whole input.
+    for chunk in _arrivals(segments) if isinstance(corrector, Corrector) else [list(segments)]:
         corrections = corrector.correct_many(segment.text for segment in chunk)
         for segment, correction in zip(chunk, corrections, strict=True):
             output.write(segment.prefix + correction.text + segment.suffix)

@@ -11,7 +11,10 @@ if TYPE_CHECKING:
 ARCHITECTURES = {
     "bert_fastcorrect": ("asrfix.models.bert_fastcorrect", "BertFastCorrect"),
     "fastcorrect": ("asrfix.models.fastcorrect", "FastCorrect"),
+    "bert_transformer": ("asrfix.models.bert_transformer", "BertTransformer"),
+    "transformer": ("asrfix.models.transformer", "Transformer"),
 }
+AUTOREGRESSIVE = ("bert_transformer", "transformer")
 
 
 def model_class(architecture: str) -> type["CorrectorModel"]:

@@ -1,7 +1,7 @@
 """What the trainer and the corrector need from an architecture."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -13,10 +13,12 @@ from torch import Tensor, nn
 from asrfix.data.examples import Example
 from asrfix.data.pairs import Pair
 from asrfix.data.profile import NoiseProfile
+from asrfix.errors import AsrfixError
 from asrfix.models.folder import ModelContents, ModelFolder
 from asrfix.models.proposals import Proposer
 from asrfix.settings import Settings
 from asrfix.text.alignment import Tokens
+from asrfix.text.sounds import Floats
 
 IGNORED = -100
 
@@ -31,6 +33,9 @@ class Material:
     # A local copy of the pretrained model that the settings name.
     base_model: Path | None = None
 
+    def sentences(self) -> Iterator[str]:
+        return (text for pair in self.pairs for text in dict.fromkeys(pair))
+
 
 class CorrectorModel(nn.Module, ABC):
     settings_class: ClassVar[type[Settings]]
@@ -44,6 +49,13 @@ class CorrectorModel(nn.Module, ABC):
     @abstractmethod
     def load(cls, folder: ModelFolder, base_model: Path | None = None) -> Self:
         """Rebuild the model from what `contents` gave."""
+
+    @classmethod
+    def grow(cls, settings: Any, parent: ModelFolder, base_model: Path | None) -> Self:
+        """Build a model on what one of another architecture has learnt."""
+        raise AsrfixError(
+            f"start_from: this architecture cannot start from a {parent.config.architecture} model"
+        )
 
     @abstractmethod
     def contents(self) -> ModelContents:
@@ -72,6 +84,9 @@ class CorrectorModel(nn.Module, ABC):
 
     def trained_state(self) -> dict[str, Tensor]:
         return {name: p.detach() for name, p in self.named_parameters() if p.requires_grad}
+
+    def trained_arrays(self) -> dict[str, Floats]:
+        return {name: tensor.cpu().numpy() for name, tensor in self.trained_state().items()}
 
     def load_trained_state(self, state: dict[str, Any]) -> None:
         for name, parameter in self.trained_state().items():

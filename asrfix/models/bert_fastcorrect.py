@@ -1,197 +1,76 @@
 """FastCorrect on a frozen BERT with pinyin and an adapter. The encoder also serves as decoder."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from random import Random
-from typing import NamedTuple, Self
+from typing import Self
 
-import numpy as np
 import torch
-from peft import LoraConfig, inject_adapter_in_model
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
-from transformers import BertForMaskedLM
-from transformers.utils import logging
 
-from asrfix.data.confusion import estimate_sounds
 from asrfix.data.examples import Example
-from asrfix.models.base import IGNORED, CorrectorModel, Material
+from asrfix.models.base import IGNORED, Material
 from asrfix.models.bert.decoding import TwoPasses
-from asrfix.models.bert.heads import AGREEMENT_GAIN, Heads
-from asrfix.models.bert.inventory import SILENT, Inventory, Row, read_sounds
-from asrfix.models.bert.labels import Fate, Labelled, decoder_row, encoder_row
-from asrfix.models.bert.pretrained import (
-    base_signature,
-    check_base_model,
-    find_base_model,
-    read_base_tokens,
-)
+from asrfix.models.bert.heads import Heads
+from asrfix.models.bert.inventory import Row
+from asrfix.models.bert.labels import Labelled, decoder_row, encoder_row
 from asrfix.models.bert.reader import Reader
 from asrfix.models.bert.settings import BertSettings
 from asrfix.models.folder import ModelContents, ModelFolder
 from asrfix.models.proposals import Proposer
+from asrfix.models.sound_bert import SoundBert, new_footing, saved_footing
 from asrfix.settings import validate
 from asrfix.text.dictionary import learn_lexicon
 from asrfix.text.lexicon import Lexicon
-from asrfix.text.sounds import TONES, Floats, Sounds
+from asrfix.text.sounds import Floats, Sounds
 
-_JUDGE_WIDTH = 256
 # An expanded line can be as long as source and target together, and BERT has 512 positions.
 _LONGEST_EXPANDED = 200
-# Adam moves every weight at one pace. These factors slow or hasten the few that need another.
-_SOUND_PACE = 0.2
-_GAIN_PACE = 5.0
 
 
-class Output(NamedTuple):
-    """Logits by position: of the characters, of each `Fate`, and of a gap after the token."""
-
-    characters: Tensor
-    fates: Tensor
-    gaps: Tensor
-
-
-class BertFastCorrect(CorrectorModel):
+class BertFastCorrect(SoundBert):
     settings_class = BertSettings
-    # Tables derived from the base model and the inventory.
-    centroids: Tensor
-    toneless: Tensor
-    tones: Tensor
-    sound_ids: Tensor
-    character_ids: Tensor
-    character_vectors: Tensor
-    base_bias: Tensor
-    affinities: Tensor
 
     def __init__(
-        self, settings: BertSettings, sounds: Sounds, lexicon: Lexicon, base_folder: Path
+        self, settings: BertSettings, sounds: Sounds, base_folder: Path, lexicon: Lexicon
     ) -> None:
-        super().__init__()
-        self.settings, self.lexicon, self.base_folder = settings, lexicon, base_folder
-        self.inventory = Inventory(read_base_tokens(base_folder), sounds)
-        base = _load_frozen(base_folder)
-        self.bert, self.transform = base.bert, base.cls.predictions.transform
-        _add_adapter(self.bert, settings.rank)
-        self.transform.requires_grad_(True)
-        self._derive_tables(base)
-
-        width = base.config.hidden_size
-        self.sound_gain = nn.Parameter(torch.zeros(()))
-        self.toneless_offsets = nn.Parameter(torch.zeros(len(sounds.toneless_confusion), width))
-        self.tone_offsets = nn.Parameter(torch.zeros(TONES, width))
-        self.character_bias = nn.Parameter(torch.zeros(len(sounds.characters)))
-        # One small network judges each token: its fate, the gap after it, how far to trust
-        # its sound, and how much to favour copying it.
-        self.judge_in = nn.Linear(2 * width, _JUDGE_WIDTH)
-        self.judge_out = nn.Linear(_JUDGE_WIDTH, len(Fate) + 3)
-        nn.init.zeros_(self.judge_out.weight)
-        self.judge_out.bias.data = torch.tensor([0.0, -2.5, -5.0, -5.0, 0.8, 0.0])
-
-    def _derive_tables(self, base: BertForMaskedLM) -> None:
-        sounds, ids = self.inventory.sounds, torch.tensor(self.inventory.character_ids)
-        vectors = base.bert.embeddings.word_embeddings.weight[ids]
-        # A syllable starts as the centred mean embedding of the characters it may stand for.
-        heard = (sounds.confusion[:, sounds.readings] * sounds.reading_shares).sum(axis=2)
-        weights = torch.from_numpy(heard * np.sqrt(sounds.frequencies))
-        centroids = functional.normalize(weights, p=1, dim=1) @ vectors
-        tables = {
-            "centroids": centroids - centroids.mean(dim=0),
-            "toneless": torch.from_numpy(sounds.toneless),
-            "tones": torch.from_numpy(sounds.tones),
-            "sound_ids": torch.tensor(self.inventory.sound_ids),
-            "character_ids": ids,
-            "character_vectors": vectors,
-            "base_bias": base.cls.predictions.bias[ids],
-            "affinities": torch.from_numpy(sounds.affinity(np.r_[: len(ids), SILENT])),
-        }
-        for name, table in tables.items():
-            self.register_buffer(name, table, persistent=False)
+        super().__init__(settings, sounds, base_folder)
+        self.settings, self.lexicon = settings, lexicon
 
     @classmethod
     def create(cls, settings: BertSettings, material: Material) -> Self:
-        base_folder = find_base_model(settings, material.base_model)
-        sounds = estimate_sounds(material.profile, set(read_base_tokens(base_folder)))
+        sounds, base_folder = new_footing(settings, material)
         lexicon = learn_lexicon((pair.reference for pair in material.pairs), sounds.index)
-        return cls(settings, sounds, lexicon, base_folder)
+        return cls(settings, sounds, base_folder, lexicon)
 
     @classmethod
     def load(cls, folder: ModelFolder, base_model: Path | None = None) -> Self:
         settings = validate(BertSettings, folder.config.settings, folder.path)
-        base_folder = find_base_model(settings, base_model)
-        check_base_model(base_folder, folder)
-        model = cls(
-            settings, read_sounds(folder), Lexicon.from_tensors(folder.tensors), base_folder
-        )
+        footing = saved_footing(settings, folder, base_model)
+        model = cls(settings, *footing, Lexicon.from_tensors(folder.tensors))
         model.load_trained_state(folder.tensors)
         return model
 
     def contents(self) -> ModelContents:
-        sounds = self.inventory.sounds
-        halved = {name: tensor.astype(np.float16) for name, tensor in self._arrays().items()}
-        vocabulary = {
-            "characters": sounds.characters,
-            "syllables": sounds.syllables,
-            "base_signature": base_signature(self.base_folder),
-        }
-        return ModelContents(
-            self.settings, halved | sounds.tensors() | self.lexicon.tensors(), vocabulary
-        )
+        stored = self.stored(self.settings)
+        return replace(stored, tensors=stored.tensors | self.lexicon.tensors())
 
     def proposer(self) -> Proposer:
         words = self.bert.embeddings.word_embeddings.weight.cpu().numpy()
-        heads = Heads(self._arrays(), words, self.inventory)
+        heads = Heads(self.arrays(), words, self.inventory)
         reader = Reader(self._hidden_states, heads, self.inventory)
         return TwoPasses(reader, self.lexicon, self.settings.decoding)
-
-    @torch.no_grad()
-    def _arrays(self) -> dict[str, Floats]:
-        derived = {"sound_table": self.sound_table(), "output_bias": self.output_bias()}
-        return {name: t.cpu().numpy() for name, t in (self.trained_state() | derived).items()}
 
     @torch.no_grad()
     def _hidden_states(self, rows: Sequence[Row]) -> Floats:
         return self.encode(rows).float().cpu().numpy()
 
-    @property
-    def plain_tokens(self) -> Sequence[str]:
-        return self.inventory.sounds.characters
-
     def row(self, example: Example, rng: Random) -> Labelled:
         if rng.random() < self.settings.decoder_share and len(example) <= _LONGEST_EXPANDED:
             return decoder_row(example, rng)
         return encoder_row(example)
-
-    def sound_table(self) -> Tensor:
-        """The vector added to a token for its sound. Row 0 is silence."""
-        offsets = self.toneless_offsets[self.toneless] + self.tone_offsets[self.tones]
-        table = (1.5 + _GAIN_PACE * self.sound_gain) * self.centroids + _SOUND_PACE * offsets
-        return functional.pad(table, (0, 0, 1, 0))
-
-    def output_bias(self) -> Tensor:
-        return self.base_bias + _GAIN_PACE * self.character_bias
-
-    def encode(self, rows: Sequence[Row]) -> Tensor:
-        tokens = self.padded([row.tokens for row in rows], 0)
-        heard = self.padded([row.heard for row in rows], SILENT)
-        present = self.padded([[1] * len(row) for row in rows], 0)
-        embedded = self.bert.embeddings.word_embeddings(tokens)
-        embedded = embedded + functional.embedding(self.sound_ids[heard], self.sound_table())
-        hidden: Tensor = self.bert(inputs_embeds=embedded, attention_mask=present)[0]
-        return hidden
-
-    def predict(self, rows: Sequence[Row]) -> Output:
-        hidden = self.encode(rows)
-        tokens = self.padded([row.tokens for row in rows], 0)
-        heard = self.padded([row.heard for row in rows], SILENT)
-        meaning = self.transform(hidden)
-        # Where the pretrained head disagrees with the token shown, an error is likely.
-        agreement = meaning * self.bert.embeddings.word_embeddings(tokens) * AGREEMENT_GAIN
-        judged = self.judge_out(self.judge_in(torch.cat([hidden, agreement], -1)).relu()).float()
-        fates, gaps, trust, copying = judged.split([len(Fate), 1, 1, 1], dim=-1)
-        characters = functional.linear(meaning, self.character_vectors).float() + self.output_bias()
-        characters = torch.addcmul(characters, trust, self.affinities[heard])
-        characters = characters + copying * (tokens[..., None] == self.character_ids)
-        return Output(characters, fates, gaps.squeeze(-1))
 
     def forward(self, rows: list[Labelled]) -> Tensor:
         inventory, index = self.inventory, self.inventory.sounds.index
@@ -213,27 +92,3 @@ class BertFastCorrect(CorrectorModel):
                 output.gaps[real], gaps[real].float(), reduction="sum"
             )
         )
-
-
-def _load_frozen(folder: Path) -> BertForMaskedLM:
-    # The checkpoint's unused pooler would otherwise be reported at length.
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    base = BertForMaskedLM.from_pretrained(
-        folder,
-        use_safetensors=True,
-        # On short lines and a CPU, plain attention trains 40% faster than the fused kernel.
-        attn_implementation="eager",
-        hidden_dropout_prob=0.0,
-        attention_probs_dropout_prob=0.0,
-    )
-    return base.requires_grad_(False)
-
-
-def _add_adapter(bert: nn.Module, rank: int) -> None:
-    targets = ["query", "key", "value", "dense"]
-    inject_adapter_in_model(LoraConfig(r=rank, lora_alpha=rank, target_modules=targets), bert)
-    for module in bert.modules():
-        if hasattr(module, "cast_input_dtype_enabled"):
-            # Autocast picks the precision; casting to the adapter's and back only wastes time.
-            module.cast_input_dtype_enabled = False  # type: ignore[assignment]

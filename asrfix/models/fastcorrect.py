@@ -2,56 +2,31 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, groupby
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import torch
-from pydantic import PositiveInt, model_validator
+from pydantic import PositiveInt
 from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from asrfix.data.batching import token_batches
 from asrfix.data.examples import Example
 from asrfix.models.base import CorrectorModel, Material
-from asrfix.models.folder import ModelContents, ModelFolder
-from asrfix.models.proposals import Proposal, Proposer
-from asrfix.models.subwords import PADDING, SPACE, Subwords
-from asrfix.settings import Settings, Share, validate
+from asrfix.models.folder import SUBWORDS_FILE, ModelContents, ModelFolder
+from asrfix.models.proposals import Proposer
+from asrfix.models.rewrites import Rewrite, Rewriter
+from asrfix.models.sizes import Sizes
+from asrfix.models.subwords import PADDING, Subwords
+from asrfix.settings import validate
 from asrfix.text.alignment import KEPT, Tokens
-from asrfix.text.view import tokenise
 
-_SUBWORDS = "sentencepiece.model"
 _LONGEST_DURATION = 3
-_BATCH_TOKENS = 2048
 
 
-class FastCorrectSettings(Settings):
-    """The defaults are the published sizes."""
-
+class FastCorrectSettings(Sizes):
     vocabulary_size: PositiveInt = 40_000
-    layers: PositiveInt = 6
-    width: PositiveInt = 512
-    feed_forward: PositiveInt = 2048
-    heads: PositiveInt = 8
     duration_blocks: PositiveInt = 5
-    dropout: Share = 0.3
-    label_smoothing: Share = 0.1
-
-    @model_validator(mode="after")
-    def _check_width(self) -> Self:
-        if self.width % (2 * self.heads):
-            raise ValueError("width must be a multiple of twice the number of heads")
-        return self
-
-
-class Rewrite(NamedTuple):
-    """What one source piece became, and the model's probability for that change."""
-
-    before: str
-    after: str
-    probability: float
 
 
 class DurationPredictor(nn.Module):
@@ -99,21 +74,22 @@ class FastCorrect(CorrectorModel):
 
     @classmethod
     def create(cls, settings: FastCorrectSettings, material: Material) -> Self:
-        sentences = (text for pair in material.pairs for text in dict.fromkeys(pair))
-        return cls(settings, Subwords.learn(sentences, settings.vocabulary_size))
+        return cls(settings, Subwords.learn(material.sentences(), settings.vocabulary_size))
 
     @classmethod
     def load(cls, folder: ModelFolder, base_model: Path | None = None) -> Self:
         settings = validate(FastCorrectSettings, folder.config.settings, folder.path)
-        model = cls(settings, Subwords((folder.path / _SUBWORDS).read_bytes()))
+        model = cls(settings, Subwords((folder.path / SUBWORDS_FILE).read_bytes()))
         model.load_trained_state(folder.tensors)
         return model
 
     def contents(self) -> ModelContents:
-        tensors = {name: tensor.cpu().numpy() for name, tensor in self.trained_state().items()}
         vocabulary = {"pieces": self.subwords.pieces}
         return ModelContents(
-            self.settings, tensors, vocabulary, {_SUBWORDS: self.subwords.serialised}
+            self.settings,
+            self.trained_arrays(),
+            vocabulary,
+            {SUBWORDS_FILE: self.subwords.serialised},
         )
 
     @property
@@ -176,14 +152,7 @@ class FastCorrect(CorrectorModel):
         return token_loss + 0.5 * (duration_loss + unchanged_loss)
 
     def proposer(self) -> Proposer:
-        return self
-
-    def propose(self, lines: Sequence[Tokens]) -> list[list[Proposal]]:
-        pieces = [tuple(self.units(line)) for line in lines]
-        rewrites: dict[Tokens, list[Rewrite]] = {}
-        for batch in token_batches(dict.fromkeys(pieces), _BATCH_TOKENS):
-            rewrites.update(zip(batch, self._rewrite(batch), strict=True))
-        return [list(_proposals(line, rewrites[p])) for line, p in zip(lines, pieces, strict=True)]
+        return Rewriter(self.units, self._rewrite)
 
     @torch.no_grad()
     def _rewrite(self, lines: Sequence[Tokens]) -> Iterator[list[Rewrite]]:
@@ -205,16 +174,3 @@ class FastCorrect(CorrectorModel):
                 text = "".join(after) if plain.issuperset(after) else before
                 rewrites.append(Rewrite(before, text, doubt * math.prod(p for _, p in written)))
             yield rewrites
-
-
-def _proposals(tokens: Tokens, rewrites: list[Rewrite]) -> Iterator[Proposal]:
-    """Join neighbouring changes, and place them among the line's own tokens."""
-    token_at = {offset: i for i, offset in enumerate(accumulate(map(len, tokens), initial=0))}
-    start = 0
-    for changed, group in groupby(rewrites, key=lambda rewrite: rewrite.before != rewrite.after):
-        before, after, probabilities = zip(*group, strict=True)
-        end = start + len("".join(before).replace(SPACE, ""))
-        if changed and start in token_at and end in token_at:
-            written = tokenise("".join(after).replace(SPACE, " "))
-            yield Proposal(token_at[start], token_at[end], written, min(probabilities))
-        start = end

@@ -18,6 +18,7 @@ FORMAT_VERSION = 1
 CONFIG = "config.json"
 WEIGHTS = "model.safetensors"
 VOCABULARY = "vocabulary.json"
+SUBWORDS_FILE = "sentencepiece.model"
 CARD = "README.md"
 _SHIPPED = Path(__file__).parent.parent / "weights"
 

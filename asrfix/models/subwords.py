@@ -13,7 +13,6 @@ from asrfix.text.alignment import EMPTY, Tokens
 from asrfix.text.view import tokenise
 
 PADDING, UNKNOWN = 0, 1
-SPACE = "▁"
 _NEEDLESS_SPACE = re.compile(r"(?<![A-Za-z0-9]) | (?![A-Za-z0-9])")
 
 

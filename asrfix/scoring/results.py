@@ -46,7 +46,7 @@ def _record(outcome: Outcome) -> dict[str, Any]:
     }
 
 
-def write_results(outcomes: Sequence[Outcome], folder: Path) -> str:
+def write_results(outcomes: Sequence[Outcome], folder: Path, note: str = "") -> str:
     """Score the outcomes, write both files and return the table."""
     records = list(map(_record, outcomes))
     rows = (
@@ -62,6 +62,6 @@ def write_results(outcomes: Sequence[Outcome], folder: Path) -> str:
     )
     table = markdown_table(_HEADER, rows)
     with text_writer(folder / "RESULTS.md") as page, text_writer(folder / "results.json") as data:
-        page.write(f"# Results\n\n{table}{_LEGEND}")
+        page.write("\n\n".join(filter(None, ("# Results", note, table + _LEGEND))))
         json.dump(records, data, ensure_ascii=False, indent=2)
     return table

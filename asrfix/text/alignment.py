@@ -16,7 +16,7 @@ KEPT = 1
 DELETED = 0
 # Stands in for an empty source, which would have no token to carry the target.
 EMPTY = "<empty>"
-_NGRAM_LINES = 20_000
+NGRAM_LINES = 20_000
 # Larger problems are halved. The cost stays minimal; only ties at the cut may fall otherwise.
 _LARGEST_TABLE = 50_000
 
@@ -27,7 +27,7 @@ def count_ngrams(lines: Iterable[Tokens], longest: int = 3) -> Counter[tuple[str
     A sample is enough for that, so only the first lines are read.
     """
     counts: Counter[tuple[str, ...]] = Counter()
-    for tokens in islice(lines, _NGRAM_LINES):
+    for tokens in islice(lines, NGRAM_LINES):
         for size in range(2, longest + 1):
             counts.update(zip(*(tokens[skip:] for skip in range(size)), strict=False))
     return counts

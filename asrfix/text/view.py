@@ -3,11 +3,12 @@
 import re
 from dataclasses import dataclass
 
-from asrfix.text.script import HAN_RUN, in_gb2312, to_simplified
+from asrfix.text.script import HAN, HAN_RUN, in_gb2312, to_simplified
 
 _URL = r"[A-Za-z][A-Za-z0-9+]{1,15}://[^\s，。！？；、：“”（）《》]+"
 _MARK = r"<[!-;=?-~]{1,32}>"
 _TOKEN = re.compile(rf"{_URL}|{_MARK}|[A-Za-z0-9]+|[^\s\ufeff\u200b]")
+_WORD_SPACE = re.compile(f"(?<=[{HAN}]) | (?=[{HAN}])")
 
 
 @dataclass(frozen=True)
@@ -30,3 +31,8 @@ class View:
 
 def tokenise(text: str) -> list[str]:
     return View.of(text).tokens
+
+
+def without_word_spaces(text: str) -> str:
+    """Join Chinese words, and leave one space between others."""
+    return _WORD_SPACE.sub("", " ".join(text.split()))

@@ -11,6 +11,7 @@ from torch import Tensor
 
 from asrfix.files import staged
 from asrfix.formats.lines import open_input
+from asrfix.models.folder import ModelFolder
 from asrfix.training.config import TrainConfig
 
 
@@ -26,6 +27,8 @@ class Checkpoint:
     optimiser: dict[str, Any] = field(default_factory=dict)
     best_weights: dict[str, Tensor] = field(default_factory=dict)
     best_werr: float = -math.inf
+    # The weights at the latest validations, for averaging.
+    recent: list[dict[str, Tensor]] = field(default_factory=list)
 
     @classmethod
     def resume(cls, path: Path, fingerprint: str) -> "Checkpoint":
@@ -48,10 +51,14 @@ def fingerprints(config: TrainConfig) -> list[str]:
     count, so neither does a release that adds one.
     """
     unrelated = {"paths", "output", "noise", "stages", "dev", "checkpoint_seconds", "card"}
+    # These two have done their work on the stages.
+    unrelated |= {"skip", "mask_ratio"}
     digest = hashlib.sha256(
         config.model_dump_json(exclude=unrelated, exclude_defaults=True).encode()
     )
     digest.update(config.noise.load().model_dump_json().encode())
+    if config.start_from:
+        digest.update(ModelFolder.open(config.start_from).config.model_dump_json().encode())
     digests = []
     for stage in config.stages:
         located = {"data": {"__all__": {"text", "pairs"}}}

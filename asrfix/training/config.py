@@ -70,6 +70,8 @@ class Stage(Settings):
     decay: Literal["linear", "inverse_sqrt"] = "linear"
     # Where linear decay ends, as a share of `learning_rate`.
     final_rate_share: Share = 0.0
+    # The mean of the weights at this many last validations also competes for best on dev.
+    average_last: PositiveInt = 1
 
     @field_validator("data", mode="before")
     @classmethod
@@ -93,8 +95,14 @@ class TrainConfig(Settings):
     output: Path
     architecture: str
     model: dict[str, Any] = Field(default_factory=dict)
+    # A shipped model's name or a model folder, to train further.
+    start_from: str | None = None
     noise: Noise = Noise()
     stages: Annotated[list[Stage], Field(min_length=1)]
+    # The names of stages to leave out.
+    skip: list[str] = Field(default_factory=list)
+    # Replaces the ratio of every masked stage; 0 turns MaskCorrect off.
+    mask_ratio: Share | None = None
     dev: Dev
     seed: int = 0
     batch_tokens: PositiveInt = 512
@@ -106,6 +114,19 @@ class TrainConfig(Settings):
     # Markdown for the model card: where the data came from, and its licences.
     card: str = ""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _apply_to_stages(cls, values: Any) -> Any:
+        stages, skip, ratio = (values.get(key) for key in ("stages", "skip", "mask_ratio"))
+        if not isinstance(stages, list) or not all(isinstance(stage, dict) for stage in stages):
+            return values
+        names = [stage.get("name") for stage in stages]
+        if unknown := [name for name in _listed(skip or []) if name not in names]:
+            raise ValueError(f"skip: no stage is named '{unknown[0]}'")
+        masking = {} if ratio is None else {"mask_ratio": ratio}
+        kept = (stage for stage in stages if stage.get("name") not in _listed(skip or []))
+        return values | {"stages": [s | masking if s.get("mask_ratio") else s for s in kept]}
+
     @model_validator(mode="after")
     def _check_names(self) -> Self:
         if self.architecture not in ARCHITECTURES:
@@ -115,11 +136,31 @@ class TrainConfig(Settings):
         return self
 
 
-def read_config(path: Path, overrides: Sequence[str] = ()) -> TrainConfig:
+def _read_tree(path: Path, heirs: Sequence[Path] = ()) -> DictConfig:
+    """`extends` names a config, relative to this one, whose keys this one overrides."""
     try:
         tree = OmegaConf.create(read_text(path))
-        if not isinstance(tree, DictConfig):
-            raise AsrfixError(f"{path}: a config is a mapping of keys to values")
+    except yaml.MarkedYAMLError as error:
+        raise _not_yaml(path, error) from error
+    if not isinstance(tree, DictConfig):
+        raise AsrfixError(f"{path}: a config is a mapping of keys to values")
+    if not (parent := tree.pop("extends", None)):
+        return tree
+    if path.resolve() in heirs:
+        raise AsrfixError(f"{path}: extends itself")
+    inherited = _read_tree(path.parent / str(parent), [*heirs, path.resolve()])
+    inherited.merge_with(tree)
+    return inherited
+
+
+def _not_yaml(origin: Path | str, error: yaml.MarkedYAMLError) -> AsrfixError:
+    line = error.problem_mark.line + 1 if error.problem_mark else 1
+    return AsrfixError(f"{origin}:{line}: not valid YAML: {error.problem}")
+
+
+def read_config(path: Path, overrides: Sequence[str] = ()) -> TrainConfig:
+    try:
+        tree = _read_tree(path)
         declared = set(tree.get("paths") or ())
         for override in overrides:
             key, equals, _ = override.partition("=")
@@ -130,8 +171,7 @@ def read_config(path: Path, overrides: Sequence[str] = ()) -> TrainConfig:
         tree.merge_with_dotlist(list(overrides))
         values = OmegaConf.to_container(tree, resolve=True, throw_on_missing=True)
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise AsrfixError(f"{path}:{line}: not valid YAML: {error.problem}") from error
+        raise _not_yaml("an override", error) from error
     except OmegaConfBaseException as error:
         raise AsrfixError(f"{path}: {error.full_key}: {str(error).splitlines()[0]}") from error
     return validate(TrainConfig, values, path)

@@ -1,5 +1,6 @@
 """From a config to a model folder."""
 
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -12,7 +13,10 @@ from asrfix.training.trainer import Trainer
 
 
 def train(
-    config: TrainConfig, stop_after: str | None = None, base_model: Path | None = None
+    config: TrainConfig,
+    stop_after: str | None = None,
+    base_model: Path | None = None,
+    on_cpu: bool = False,
 ) -> None:
     """Run the stages that are not yet done, then export to `config.output / "model"`."""
     names = [stage.name for stage in config.stages]
@@ -21,15 +25,19 @@ def train(
     stages = config.stages[: names.index(stop_after or names[-1]) + 1]
     digests = fingerprints(config)
     config.output.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(config.output / ".lock").acquire(blocking=False)
-    except Timeout as error:
-        raise AsrfixError(f"{config.output}: another run is training here; wait for it") from error
-    with lock:
-        trainer = Trainer(config, base_model)
+    trainer = Trainer(config, base_model, on_cpu)
+    with _locked(config.output) if trainer.leads else nullcontext():
         states = [
             trainer.run(stage, digest) for stage, digest in zip(stages, digests, strict=False)
         ]
-        if stop_after is None:
+        trainer.accelerator.end_training()
+        if stop_after is None and trainer.leads:
             trainer.model.load_trained_state(states[-1].best_weights)
             export(trainer.model, config, states, base_model)
+
+
+def _locked(folder: Path) -> AbstractContextManager:
+    try:
+        return FileLock(folder / ".lock").acquire(blocking=False)
+    except Timeout as error:
+        raise AsrfixError(f"{folder}: another run is training here; wait for it") from error

@@ -1,5 +1,6 @@
 """A stage's batches: noised, aligned and masked on the fly, the same on every run."""
 
+import math
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain, count, islice
@@ -37,6 +38,12 @@ class Step(NamedTuple):
     @property
     def tokens(self) -> int:
         return sum(len(row) for batch in self.batches for row in batch)
+
+    def share(self, process: int, processes: int) -> list[list[Any]]:
+        """One process's batches. If they do not divide evenly, each is first cut into parts."""
+        cuts = processes // math.gcd(len(self.batches), processes)
+        parts = [batch[i::cuts] for batch in self.batches for i in range(cuts)]
+        return [part for part in parts[process::processes] if part]
 
 
 class StageStream:

@@ -2,14 +2,19 @@
 
 import logging
 import math
+import os
 import sys
 import time
-from itertools import islice
+from collections import deque
+from collections.abc import Iterator
+from contextlib import nullcontext
+from datetime import timedelta
+from itertools import count, islice
 from pathlib import Path
 
 import torch
 from accelerate import Accelerator
-from accelerate.utils import set_seed
+from accelerate.utils import DistributedDataParallelKwargs, InitProcessGroupKwargs, set_seed
 from torch.utils.tensorboard import SummaryWriter
 from tqdm import tqdm
 
@@ -17,26 +22,41 @@ from asrfix.data.sources import mix
 from asrfix.errors import AsrfixError
 from asrfix.files import discard_scratch
 from asrfix.models import model_class
-from asrfix.models.base import Material
+from asrfix.models.base import CorrectorModel, Material
+from asrfix.models.folder import ModelFolder
 from asrfix.settings import validate
 from asrfix.training.checkpoint import Checkpoint
 from asrfix.training.config import Stage, TrainConfig
 from asrfix.training.stream import Position, StageStream, Step
-from asrfix.training.validation import read_dev_sets, validate_model
+from asrfix.training.validation import Validation, read_dev_sets, validate_model
 
 log = logging.getLogger(__name__)
 # Sentences that a new model may build its vocabulary from.
 _MATERIAL_LINES = 1_000_000
+_SEEDS_APART = 100_000_007
 _BAR = "{l_bar}{bar}| {elapsed}<{remaining}{postfix}"
 
 
-def _precision(config: TrainConfig) -> str:
+def _precision(config: TrainConfig, on_cpu: bool) -> str:
     """Mixed precision where the hardware has it; emulated bf16 is far slower than fp32."""
     if config.precision != "auto":
         return config.precision
-    if torch.cuda.is_available():
+    if not on_cpu:
         return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
     return "bf16" if torch.cpu._is_avx512_bf16_supported() else "no"
+
+
+def _accelerator(config: TrainConfig, on_cpu: bool) -> Accelerator:
+    together = [
+        DistributedDataParallelKwargs(broadcast_buffers=False),
+        # The others wait while the leader validates.
+        InitProcessGroupKwargs("gloo" if on_cpu else "nccl", timeout=timedelta(hours=2)),
+    ]
+    return Accelerator(
+        cpu=on_cpu,
+        mixed_precision=_precision(config, on_cpu),
+        kwargs_handlers=together if int(os.environ.get("WORLD_SIZE", 1)) > 1 else [],
+    )
 
 
 def learning_rate(stage: Stage, step: int, progress: float) -> float:
@@ -46,18 +66,33 @@ def learning_rate(stage: Stage, step: int, progress: float) -> float:
     return stage.learning_rate * min(warmth, 1 - progress * (1 - stage.final_rate_share))
 
 
+def _first_model(config: TrainConfig, base_model: Path | None) -> CorrectorModel:
+    kind = model_class(config.architecture)
+    settings = validate(kind.settings_class, config.model, "model")
+    if config.start_from:
+        parent = ModelFolder.open(config.start_from)
+        if parent.config.architecture == config.architecture:
+            return kind.load(parent, base_model)
+        return kind.grow(settings, parent, base_model)
+    sources = [source for stage in config.stages for source in stage.data]
+    sample = islice(mix(sources, [1] * len(sources), "material"), _MATERIAL_LINES)
+    return kind.create(
+        settings, Material(config.noise.load(), (line.pair for line in sample), base_model)
+    )
+
+
 class Trainer:
-    def __init__(self, config: TrainConfig, base_model: Path | None = None) -> None:
+    """Under torchrun every process takes a share of each step. One leads: it scores and saves."""
+
+    def __init__(
+        self, config: TrainConfig, base_model: Path | None = None, on_cpu: bool = False
+    ) -> None:
         self.config = config
         self._dev_sample = read_dev_sets(config.dev.pairs, config.dev.sample_lines)
-        self.accelerator = Accelerator(mixed_precision=_precision(config))
+        self.accelerator = _accelerator(config, on_cpu or not torch.cuda.is_available())
+        self.leads: bool = self.accelerator.is_main_process
         set_seed(config.seed)
-        kind = model_class(config.architecture)
-        settings = validate(kind.settings_class, config.model, "model")
-        sources = [source for stage in config.stages for source in stage.data]
-        sample = islice(mix(sources, [1] * len(sources), "material"), _MATERIAL_LINES)
-        material = Material(config.noise.load(), (line.pair for line in sample), base_model)
-        self.model = kind.create(settings, material)
+        self.model = _first_model(config, base_model)
         if self.accelerator.mixed_precision == "bf16":
             # Autocast would convert the frozen weights again at every step.
             for module in self.model.modules():
@@ -68,30 +103,47 @@ class Trainer:
     def run(self, stage: Stage, fingerprint: str) -> Checkpoint:
         """Bring the model to the end of `stage`, from wherever an earlier run stopped."""
         path = self.config.output / "checkpoints" / f"{stage.name}.pt"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        discard_scratch(path)
         state = Checkpoint.resume(path, fingerprint)
         if state.step:
             self.model.load_trained_state(state.weights)
+        if not self.leads:
+            deque(() if state.finished else self._steps(stage, state), maxlen=0)
+            return state
+        path.parent.mkdir(parents=True, exist_ok=True)
+        discard_scratch(path)
+        if state.step:
             progress = "already done" if state.finished else f"resuming after step {state.step}"
             log.info("%s: %s", stage.name, progress)
         if not state.finished:
             logs = self.config.output / "tensorboard" / stage.name
             with SummaryWriter(logs, purge_step=state.step + 1) as board:
-                self._train(stage, state, path, board)
+                self._lead(stage, state, path, board)
                 if not state.step:
                     raise AsrfixError(f"stage '{stage.name}' has no training lines; check its data")
                 if state.step % self.config.dev.every_steps:
                     self._validate(stage, state, board)
+            self._try_average(stage, state)
             state.weights, state.optimiser, state.finished = self.model.trained_state(), {}, True
             state.save(path)
         return state
 
-    def _train(self, stage: Stage, state: Checkpoint, path: Path, board: SummaryWriter) -> None:
+    def _steps(self, stage: Stage, state: Checkpoint) -> Iterator[tuple[float, float]]:
+        """Keep `state` up to date, and yield each step's loss and learning rate."""
         optimiser = self._new_optimiser()
         if state.step:
             optimiser.load_state_dict(state.optimiser)
-        steps = StageStream(self.config, stage, self.model).steps(Position(*state.position))
+        for step in StageStream(self.config, stage, self.model).steps(Position(*state.position)):
+            rate = learning_rate(stage, state.step, step.progress)
+            # Seeding each step makes dropout the same with or without a restart.
+            process = self.accelerator.process_index
+            torch.manual_seed(self.config.seed + state.step + _SEEDS_APART * process)
+            loss = self._update(step, optimiser, rate)
+            state.step, state.tokens = state.step + 1, state.tokens + step.tokens
+            state.position, state.progress = (*step.following,), step.progress
+            state.optimiser = optimiser.state_dict()
+            yield loss, rate
+
+    def _lead(self, stage: Stage, state: Checkpoint, path: Path, board: SummaryWriter) -> None:
         saved_at = time.monotonic()
         # A log file gets the bar less often than a terminal.
         pause = 0.5 if sys.stderr.isatty() else 30
@@ -103,26 +155,17 @@ class Trainer:
             mininterval=pause,
             miniters=0,
         ) as bar:
-            for step in steps:
-                rate = learning_rate(stage, state.step, step.progress)
-                # Seeding each step makes dropout the same with or without a restart.
-                torch.manual_seed(self.config.seed + state.step)
-                loss = self._update(step, optimiser, rate)
-                state.step, state.tokens = state.step + 1, state.tokens + step.tokens
-                state.position, state.progress = (*step.following,), step.progress
+            for loss, rate in self._steps(stage, state):
                 board.add_scalar("train/loss", loss, state.step)
                 board.add_scalar("train/learning_rate", rate, state.step)
                 bar.set_postfix(
                     step=state.step, tokens=f"{state.tokens:,}", loss=loss, refresh=False
                 )
-                bar.update(step.progress - bar.n)
+                bar.update(state.progress - bar.n)
                 if state.step % self.config.dev.every_steps == 0:
                     self._validate(stage, state, board)
                 if time.monotonic() - saved_at >= self.config.checkpoint_seconds:
-                    state.weights, state.optimiser = (
-                        self.model.trained_state(),
-                        optimiser.state_dict(),
-                    )
+                    state.weights = self.model.trained_state()
                     state.save(path)
                     saved_at = time.monotonic()
             bar.update(1 - bar.n)
@@ -135,11 +178,15 @@ class Trainer:
 
     def _update(self, step: Step, optimiser: torch.optim.Optimizer, rate: float) -> float:
         self.model.train()
-        total = 0.0
-        for batch in step.batches:
-            loss = self._prepared(batch) / step.tokens
-            self.accelerator.backward(loss)
-            total += loss.item()
+        accelerator, total = self.accelerator, torch.zeros((), device=self.accelerator.device)
+        share = step.share(accelerator.process_index, accelerator.num_processes)
+        # Gradients are averaged over the processes, so one with no share joins in with zeros.
+        weight = accelerator.num_processes / step.tokens if share else 0.0
+        for left, batch in zip(count(max(len(share), 1) - 1, -1), share or [step.batches[0][:1]]):
+            with accelerator.no_sync(self._prepared) if left else nullcontext():
+                loss = self._prepared(batch) * weight
+                accelerator.backward(loss)
+            total += loss.detach()
         # Not the accelerator's own clipping, which would unscale earlier stages' optimisers too.
         self.accelerator.unscale_gradients(optimiser)
         torch.nn.utils.clip_grad_norm_(self.model.parameters(), 1.0)
@@ -147,15 +194,32 @@ class Trainer:
             group["lr"] = rate
         optimiser.step()
         optimiser.zero_grad()
-        return total
+        return float(accelerator.reduce(total, "mean"))
 
     def _validate(self, stage: Stage, state: Checkpoint, board: SummaryWriter) -> None:
+        dev = self._compete(state, f"{stage.name}: step {state.step}")
+        board.add_scalar("dev/werr", dev.werr, state.step)
+        board.add_scalar("dev/min_confidence", dev.min_confidence, state.step)
+        if stage.average_last > 1:
+            state.recent = [*state.recent, self._snapshot()][-stage.average_last :]
+
+    def _try_average(self, stage: Stage, state: Checkpoint) -> None:
+        recent, state.recent = state.recent, []
+        if len(recent) > 1:
+            mean = {name: sum(each[name] for each in recent) / len(recent) for name in recent[0]}
+            self.model.load_trained_state(mean)
+            self._compete(state, f"{stage.name}: mean of {len(recent)} checkpoints")
+            self.model.load_trained_state(recent[-1])
+
+    def _compete(self, state: Checkpoint, label: str) -> Validation:
+        """Score the current weights on dev, and keep them if they are the stage's best."""
         self.model.eval()
         with self.accelerator.autocast():
             dev = validate_model(self.model.proposer(), self._dev_sample, self.config.dev.max_harm)
-        board.add_scalar("dev/werr", dev.werr, state.step)
-        board.add_scalar("dev/min_confidence", dev.min_confidence, state.step)
-        tqdm.write(f"{stage.name}: step {state.step}, dev WERR {dev.werr:.2f}%", sys.stderr)
+        tqdm.write(f"{label}, dev WERR {dev.werr:.2f}%", sys.stderr)
         if dev.werr >= state.best_werr:
-            state.best_werr = dev.werr
-            state.best_weights = {n: w.clone() for n, w in self.model.trained_state().items()}
+            state.best_werr, state.best_weights = dev.werr, self._snapshot()
+        return dev
+
+    def _snapshot(self) -> dict[str, torch.Tensor]:
+        return {name: w.to("cpu", copy=True) for name, w in self.model.trained_state().items()}

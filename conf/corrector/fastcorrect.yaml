@@ -20,7 +20,7 @@ model:
 noise:
   profile: ${paths.noise}
 
-batch_tokens: 9000
+batch_tokens: 12000
 accumulate: 4
 longest_line: 128
 

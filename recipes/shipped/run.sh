@@ -3,24 +3,27 @@
 #
 #   ./run.sh --recipe shipped --data DIR
 #
-# The model's card, asrfix/weights/zh/README.md, lists what DIR holds. --stage, --stop-stage,
-# --exp, --config, --set, --seed, --base-model and --device work as in the pairs recipe.
+# The model's card, asrfix/weights/zh/README.md, lists what DIR holds.
+#
 recipe=shipped
 # shellcheck source=recipes/pipeline.sh
 source "$(dirname "$0")/../pipeline.sh"
 
-config=$root/conf/corrector/shipped.yaml
+fastcorrect_config=shipped
+ar_config=shipped_ar
 data=
+own_options=(--data)
 parse_options "$@"
 [[ -d $data/corpus && -d $data/asr ]] || fail "give --data, a folder with corpus/ and asr/; see --help"
 train=("$data"/asr/train/{aishell1_conformer,aishell1_dev_weak,chat_accented,chat_weak})
 dev=("$data"/asr/dev/{aishell1_wenet,aishell1_fastcorrect,chat_accented})
 test=("$data"/asr/{test/aishell1_fastcorrect,test/aishell1_wenet,train/magicdata_weak} "$exp/clean")
 
-set_up
+set_up train
 align_pairs
 # This model's text is noised on the fly, so stage 5 only lays it out.
-run_stage 5 "clean text" "$exp/text" "$data/corpus" "${train[@]}" "$root/local/prepare_shipped.py" -- \
+run_stage 5 "clean text" "$exp/text" \
+  --from "$data/corpus" "${train[@]}" "$root/local/prepare_shipped.py" -- \
   python "$root/local/prepare_shipped.py" "$data" "$exp"
 train_corrector "$exp/text" "paths.data=$(yaml_string "$data")" "paths.work=$(yaml_string "$exp")"
 score_tests

@@ -1,4 +1,4 @@
-"""The output layers of `BertFastCorrect.predict` in NumPy, so they can run on few positions."""
+"""The output layers of `SoundBert.predict` in NumPy, so they can run on few positions."""
 
 from collections.abc import Mapping
 from typing import NamedTuple

@@ -8,7 +8,7 @@ from typing import Any
 from safetensors import SafetensorError, safe_open
 
 from asrfix.errors import AsrfixError
-from asrfix.models.bert.settings import BertSettings
+from asrfix.models.bert.settings import AdapterSettings
 from asrfix.models.folder import ModelFolder
 from asrfix.text.sounds import Floats
 
@@ -16,7 +16,7 @@ BASE_FILES = ("config.json", "vocab.txt", "model.safetensors")
 _PATIENCE_SECONDS = 30
 
 
-def find_base_model(settings: BertSettings, folder: Path | None = None) -> Path:
+def find_base_model(settings: AdapterSettings, folder: Path | None = None) -> Path:
     """Return a folder that holds `BASE_FILES`, downloading them if need be."""
     if folder is None:
         local = Path(settings.base_model)
@@ -29,7 +29,7 @@ def find_base_model(settings: BertSettings, folder: Path | None = None) -> Path:
     return folder
 
 
-def _download(settings: BertSettings) -> Path:
+def _download(settings: AdapterSettings) -> Path:
     # Slow to import, and needed on first use only.
     import huggingface_hub as hub
 

@@ -38,11 +38,14 @@ class Decoding(Settings):
     length_power: NonNegativeFloat = 2.0
 
 
-class BertSettings(Settings):
+class AdapterSettings(Settings):
     # A hub name or a local folder.
     base_model: str = "google-bert/bert-base-chinese"
     revision: str = "main"
     rank: PositiveInt = 32
+
+
+class BertSettings(AdapterSettings):
     # The share of training examples that go to the decoder pass rather than the encoder pass.
     decoder_share: Share = 0.35
     decoding: Decoding = Decoding()

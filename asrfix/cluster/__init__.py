@@ -1,0 +1,1 @@
+"""Work spread over processes, here or on Slurm."""

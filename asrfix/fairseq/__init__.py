@@ -1,0 +1,1 @@
+"""Models from fairseq, and parallel text for it. fairseq itself is never needed."""

@@ -1,0 +1,51 @@
+"""Models converted for the fast engine, kept between runs."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import ctranslate2
+from platformdirs import user_cache_path
+
+from asrfix.errors import AsrfixError
+from asrfix.files import discard_scratch, staged
+from asrfix.models.folder import WEIGHTS, ModelFolder
+
+# Raise this when a conversion writes something else, so that old cache entries go unused.
+_LAYOUT = 1
+
+
+@contextmanager
+def converted(folder: ModelFolder, device: str, convert: Callable[[Path], None]) -> Iterator[Path]:
+    """Yield the converted model's folder, to load. The first caller builds it while others wait."""
+    if device == "cuda" and not ctranslate2.get_cuda_device_count():
+        raise AsrfixError("no CUDA device was found; use --device cpu")
+    cache = Path(os.environ.get("ASRFIX_CACHE") or user_cache_path("asrfix"))
+    entry = cache / f"int8-{_LAYOUT}-{folder.config.checksums[WEIGHTS][:16]}"
+    if not entry.is_dir():
+        _build(entry, convert)
+    try:
+        yield entry
+    except (RuntimeError, OSError, ValueError, EOFError) as error:
+        raise AsrfixError(
+            f"{entry}: cannot load the converted model ({error}); delete that folder and run again"
+        ) from error
+
+
+def _build(entry: Path, convert: Callable[[Path], None]) -> None:
+    # Slow to import, and needed on first use only.
+    from filelock import FileLock
+
+    try:
+        entry.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(entry.with_suffix(".lock")):
+            if not entry.is_dir():
+                discard_scratch(entry)
+                with staged(entry) as scratch:
+                    convert(scratch)
+    except OSError as error:
+        raise AsrfixError(
+            f"{entry.parent}: cannot write the cache ({error.strerror}); "
+            "point ASRFIX_CACHE elsewhere"
+        ) from error

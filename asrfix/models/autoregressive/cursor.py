@@ -1,0 +1,25 @@
+"""Follow an output along its source. That place guides the pointer, and starts the draft."""
+
+from collections.abc import Sequence
+
+from asrfix.models.autoregressive.symbols import MASKED
+
+# Where a written symbol is looked for, from the cursor. Ahead means that some were left out.
+_SEARCH = (0, 1, -1, 2, -2, 3)
+
+
+def cursors(source: Sequence[int], output: Sequence[int]) -> list[int]:
+    """For each prefix of `output`, the empty one included, the source position that comes next.
+
+    Only the prefix is consulted, so training sees what decoding will.
+    """
+    length, cursor, found = len(source), 0, [0]
+    for symbol in output:
+        if cursor < length and source[cursor] in (symbol, MASKED):
+            cursor += 1
+        else:
+            near = (cursor + step for step in _SEARCH if 0 <= cursor + step < length)
+            # A symbol that is nowhere near took the place of the one under the cursor.
+            cursor = min(next((i for i in near if source[i] == symbol), cursor) + 1, length)
+        found.append(cursor)
+    return found

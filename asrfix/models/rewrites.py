@@ -1,0 +1,58 @@
+"""Turn a model that rewrites whole lines, piece by piece, into a proposer of edits."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, groupby
+from typing import NamedTuple
+
+from asrfix.data.batching import token_batches
+from asrfix.models.proposals import Proposal
+from asrfix.text.alignment import Tokens
+from asrfix.text.view import tokenise
+
+# SentencePiece's mark for a space.
+SPACE = "▁"
+
+
+class Rewrite(NamedTuple):
+    """What one source piece became, and the model's probability for that change."""
+
+    before: str
+    after: str
+    probability: float
+
+
+@dataclass(frozen=True)
+class Rewriter:
+    """`split` cuts a line into pieces, and `rewrite` says what each piece of a batch becomes."""
+
+    split: Callable[[Tokens], Tokens]
+    rewrite: Callable[[Sequence[Tokens]], Iterable[list[Rewrite]]]
+    batch_tokens: int = 2048
+
+    def propose(self, lines: Sequence[Tokens]) -> list[list[Proposal]]:
+        pieces = [tuple(self.split(line)) for line in lines]
+        rewrites: dict[Tokens, list[Rewrite]] = {(): []}
+        for batch in token_batches(filter(None, dict.fromkeys(pieces)), self.batch_tokens):
+            rewrites.update(zip(batch, self.rewrite(batch), strict=True))
+        return [list(_proposals(line, rewrites[p])) for line, p in zip(lines, pieces, strict=True)]
+
+
+def _length(pieces: Iterable[str]) -> int:
+    return len("".join(pieces).replace(SPACE, ""))
+
+
+def _proposals(tokens: Tokens, rewrites: list[Rewrite]) -> Iterator[Proposal]:
+    """Join neighbouring changes, and place them among the line's own tokens."""
+    if _length(rewrite.before for rewrite in rewrites) != _length(tokens):
+        # An imported vocabulary normalised the text, so offsets would be wrong.
+        return
+    token_at = {offset: i for i, offset in enumerate(accumulate(map(len, tokens), initial=0))}
+    start = 0
+    for changed, group in groupby(rewrites, key=lambda rewrite: rewrite.before != rewrite.after):
+        before, after, probabilities = zip(*group, strict=True)
+        end = start + _length(before)
+        if changed and start in token_at and end in token_at:
+            written = tokenise("".join(after).replace(SPACE, " "))
+            yield Proposal(token_at[start], token_at[end], written, min(probabilities))
+        start = end

@@ -1,0 +1,185 @@
+"""A frozen BERT with pinyin and an adapter, and what it makes of each token of a line."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from peft import LoraConfig, inject_adapter_in_model
+from torch import Tensor, nn
+from torch.nn import functional
+from transformers import BertForMaskedLM
+from transformers.utils import logging
+
+from asrfix.data.confusion import estimate_sounds
+from asrfix.models.base import CorrectorModel, Material
+from asrfix.models.bert.heads import AGREEMENT_GAIN
+from asrfix.models.bert.inventory import SILENT, Inventory, Row, read_sounds
+from asrfix.models.bert.labels import Fate
+from asrfix.models.bert.pretrained import (
+    base_signature,
+    check_base_model,
+    find_base_model,
+    read_base_tokens,
+)
+from asrfix.models.bert.settings import AdapterSettings
+from asrfix.models.folder import ModelContents, ModelFolder
+from asrfix.text.sounds import TONES, Floats, Sounds
+
+_JUDGE_WIDTH = 256
+# Adam moves every weight at one pace. These factors slow or hasten the few that need another.
+_SOUND_PACE = 0.2
+_GAIN_PACE = 5.0
+
+
+class Output(NamedTuple):
+    """By position: the state, and logits of the characters, each `Fate` and a following gap."""
+
+    hidden: Tensor
+    characters: Tensor
+    fates: Tensor
+    gaps: Tensor
+
+
+def new_footing(settings: AdapterSettings, material: Material) -> tuple[Sounds, Path]:
+    """The sounds and the base model's folder, for an untrained model."""
+    base_folder = find_base_model(settings, material.base_model)
+    return estimate_sounds(material.profile, set(read_base_tokens(base_folder))), base_folder
+
+
+def saved_footing(
+    settings: AdapterSettings, folder: ModelFolder, base_model: Path | None
+) -> tuple[Sounds, Path]:
+    base_folder = find_base_model(settings, base_model)
+    check_base_model(base_folder, folder)
+    return read_sounds(folder), base_folder
+
+
+class SoundBert(CorrectorModel):
+    # Tables derived from the base model and the inventory.
+    centroids: Tensor
+    toneless: Tensor
+    tones: Tensor
+    sound_ids: Tensor
+    character_ids: Tensor
+    character_vectors: Tensor
+    base_bias: Tensor
+    affinities: Tensor
+
+    def __init__(self, settings: AdapterSettings, sounds: Sounds, base_folder: Path) -> None:
+        super().__init__()
+        self.base_folder = base_folder
+        self.inventory = Inventory(read_base_tokens(base_folder), sounds)
+        base = _load_frozen(base_folder)
+        self.bert, self.transform = base.bert, base.cls.predictions.transform
+        _add_adapter(self.bert, settings.rank)
+        self.transform.requires_grad_(True)
+        self._derive_tables(base)
+
+        width = base.config.hidden_size
+        self.sound_gain = nn.Parameter(torch.zeros(()))
+        self.toneless_offsets = nn.Parameter(torch.zeros(len(sounds.toneless_confusion), width))
+        self.tone_offsets = nn.Parameter(torch.zeros(TONES, width))
+        self.character_bias = nn.Parameter(torch.zeros(len(sounds.characters)))
+        # One small network judges each token: its fate, the gap after it, how far to trust
+        # its sound, and how much to favour copying it.
+        self.judge_in = nn.Linear(2 * width, _JUDGE_WIDTH)
+        self.judge_out = nn.Linear(_JUDGE_WIDTH, len(Fate) + 3)
+        nn.init.zeros_(self.judge_out.weight)
+        self.judge_out.bias.data = torch.tensor([0.0, -2.5, -5.0, -5.0, 0.8, 0.0])
+
+    def _derive_tables(self, base: BertForMaskedLM) -> None:
+        sounds, ids = self.inventory.sounds, torch.tensor(self.inventory.character_ids)
+        vectors = base.bert.embeddings.word_embeddings.weight[ids]
+        # A syllable starts as the centred mean embedding of the characters it may stand for.
+        heard = (sounds.confusion[:, sounds.readings] * sounds.reading_shares).sum(axis=2)
+        weights = torch.from_numpy(heard * np.sqrt(sounds.frequencies))
+        centroids = functional.normalize(weights, p=1, dim=1) @ vectors
+        tables = {
+            "centroids": centroids - centroids.mean(dim=0),
+            "toneless": torch.from_numpy(sounds.toneless),
+            "tones": torch.from_numpy(sounds.tones),
+            "sound_ids": torch.tensor(self.inventory.sound_ids),
+            "character_ids": ids,
+            "character_vectors": vectors,
+            "base_bias": base.cls.predictions.bias[ids],
+            "affinities": torch.from_numpy(sounds.affinity(np.r_[: len(ids), SILENT])),
+        }
+        for name, table in tables.items():
+            self.register_buffer(name, table, persistent=False)
+
+    def stored(self, settings: AdapterSettings) -> ModelContents:
+        sounds = self.inventory.sounds
+        halved = {name: tensor.astype(np.float16) for name, tensor in self.arrays().items()}
+        vocabulary = {
+            "characters": sounds.characters,
+            "syllables": sounds.syllables,
+            "base_signature": base_signature(self.base_folder),
+        }
+        return ModelContents(settings, halved | sounds.tensors(), vocabulary)
+
+    @torch.no_grad()
+    def arrays(self) -> dict[str, Floats]:
+        derived = {"sound_table": self.sound_table(), "output_bias": self.output_bias()}
+        return {name: t.cpu().numpy() for name, t in (self.trained_state() | derived).items()}
+
+    @property
+    def plain_tokens(self) -> Sequence[str]:
+        return self.inventory.sounds.characters
+
+    def sound_table(self) -> Tensor:
+        """The vector added to a token for its sound. Row 0 is silence."""
+        offsets = self.toneless_offsets[self.toneless] + self.tone_offsets[self.tones]
+        table = (1.5 + _GAIN_PACE * self.sound_gain) * self.centroids + _SOUND_PACE * offsets
+        return functional.pad(table, (0, 0, 1, 0))
+
+    def output_bias(self) -> Tensor:
+        return self.base_bias + _GAIN_PACE * self.character_bias
+
+    def encode(self, rows: Sequence[Row]) -> Tensor:
+        tokens = self.padded([row.tokens for row in rows], 0)
+        heard = self.padded([row.heard for row in rows], SILENT)
+        present = self.padded([[1] * len(row) for row in rows], 0)
+        embedded = self.bert.embeddings.word_embeddings(tokens)
+        embedded = embedded + functional.embedding(self.sound_ids[heard], self.sound_table())
+        hidden: Tensor = self.bert(inputs_embeds=embedded, attention_mask=present)[0]
+        return hidden
+
+    def predict(self, rows: Sequence[Row]) -> Output:
+        hidden = self.encode(rows)
+        tokens = self.padded([row.tokens for row in rows], 0)
+        heard = self.padded([row.heard for row in rows], SILENT)
+        meaning = self.transform(hidden)
+        # Where the pretrained head disagrees with the token shown, an error is likely.
+        agreement = meaning * self.bert.embeddings.word_embeddings(tokens) * AGREEMENT_GAIN
+        judged = self.judge_out(self.judge_in(torch.cat([hidden, agreement], -1)).relu()).float()
+        fates, gaps, trust, copying = judged.split([len(Fate), 1, 1, 1], dim=-1)
+        characters = functional.linear(meaning, self.character_vectors).float() + self.output_bias()
+        characters = torch.addcmul(characters, trust, self.affinities[heard])
+        characters = characters + copying * (tokens[..., None] == self.character_ids)
+        return Output(hidden, characters, fates, gaps.squeeze(-1))
+
+
+def _load_frozen(folder: Path) -> BertForMaskedLM:
+    # The checkpoint's unused pooler would otherwise be reported at length.
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    base = BertForMaskedLM.from_pretrained(
+        folder,
+        use_safetensors=True,
+        # On short lines and a CPU, plain attention trains 40% faster than the fused kernel.
+        attn_implementation="eager",
+        hidden_dropout_prob=0.0,
+        attention_probs_dropout_prob=0.0,
+    )
+    return base.requires_grad_(False)
+
+
+def _add_adapter(bert: nn.Module, rank: int) -> None:
+    targets = ["query", "key", "value", "dense"]
+    inject_adapter_in_model(LoraConfig(r=rank, lora_alpha=rank, target_modules=targets), bert)
+    for module in bert.modules():
+        if hasattr(module, "cast_input_dtype_enabled"):
+            # Autocast picks the precision; casting to the adapter's and back only wastes time.
+            module.cast_input_dtype_enabled = False  # type: ignore[assignment]

@@ -1,0 +1,1 @@
+"""From audio to pairs, with ESPnet. All but `data_folder` need the `espnet` extra."""

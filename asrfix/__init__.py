@@ -10,20 +10,21 @@ from typing import TYPE_CHECKING
 
 from asrfix import espnet
 from asrfix.errors import AsrfixError
+from asrfix.formats.nbest import NBest
 from asrfix.formats.splice import Correction, Edit
 
 if TYPE_CHECKING:
-    from asrfix.inference.corrector import Corrector
+    from asrfix.inference.corrector import Corrector, GivenTerms
 
-__all__ = ["AsrfixError", "Correction", "Edit", "espnet", "load"]
+__all__ = ["AsrfixError", "Correction", "Edit", "NBest", "espnet", "load"]
 __version__ = "0.1.0"
-
-DEFAULT_MODEL = "zh"
 
 
 def load(
-    model: str | Path | Sequence[str | Path] = DEFAULT_MODEL,
+    model: str | Path | Sequence[str | Path] | None = None,
     *,
+    lang: str | None = None,
+    terms: "GivenTerms" = None,
     min_confidence: float | None = None,
     base_model: str | Path | None = None,
     threads: int | None = None,
@@ -35,7 +36,9 @@ def load(
 
     Args:
         model: The name of a shipped model, or a model folder. A list of autoregressive models
-            is an ensemble.
+            is an ensemble. None takes the shipped model for `lang`.
+        lang: "zh" or "en"; None takes the model's, or "zh".
+        terms: The lines of a term list, or its path, for every call.
         min_confidence: Make only edits this sure, from 0 to 1; None takes the model's own.
         base_model: A local copy of the base model, in place of the download.
         threads: CPU threads; None takes the cores available, up to eight.
@@ -51,5 +54,5 @@ def load(
 
     base_folder = None if base_model is None else Path(base_model)
     runtime = Runtime(base_folder, threads, device, precision, beam)
-    models = [model] if isinstance(model, str | Path) else model
-    return load_corrector(models, min_confidence, runtime)
+    models = [model] if isinstance(model, str | Path) else model or []
+    return load_corrector(models, lang, min_confidence, terms, runtime)

@@ -18,3 +18,8 @@ def training_extra(purpose: str, extra: str = "train") -> Iterator[None]:
             f"{purpose} needs {error.name}; "
             f"run `pip install '.[{extra}]'` in asrfix's source folder"
         ) from error
+
+
+def one_line(error: AsrfixError | OSError) -> str:
+    named = isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}"
+    return named or str(error)

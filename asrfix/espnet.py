@@ -3,9 +3,11 @@
 speech2text = asrfix.espnet.with_correction(speech2text)
 """
 
+import math
 from typing import TYPE_CHECKING, Any
 
 import asrfix
+from asrfix.formats.nbest import LONGEST_LIST, NBest
 
 if TYPE_CHECKING:
     from asrfix.inference.corrector import Corrector
@@ -27,7 +29,7 @@ def with_correction(
 
 
 class CorrectedSpeech2Text:
-    """Only `text` changes. The tokens, their ids and the hypothesis stay the recogniser's."""
+    """Only the best `text` changes. Its tokens, ids and hypothesis stay the recogniser's."""
 
     def __init__(self, speech2text: Any, corrector: "Corrector") -> None:
         self.speech2text, self.corrector = speech2text, corrector
@@ -48,8 +50,10 @@ class CorrectedSpeech2Text:
         if results and isinstance(results[0], list):
             # There is a list for each speaker.
             return list(map(self._corrected, results))
-        corrections = self.corrector.correct_many(text or "" for text, *_ in results)
-        return [
-            (text and correction.text, *rest)
-            for (text, *rest), correction in zip(results, corrections, strict=True)
-        ]
+        if not results or not all(isinstance(text, str) for text, *_ in results):
+            return results
+        # The best is judged with the whole list. The others stay the recogniser's, in its order.
+        (_, *rest), texts = results[0], [text for text, *_ in results][:LONGEST_LIST]
+        scores = [float(getattr(result[-1], "score", math.nan)) for result in results[: len(texts)]]
+        nbest = NBest(texts, scores if all(map(math.isfinite, scores)) else None)
+        return [(self.corrector.correct(nbest).text, *rest), *results[1:]]

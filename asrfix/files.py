@@ -82,11 +82,11 @@ def _is_stream(path: Path) -> bool:
 
 
 @contextmanager
-def text_writer(path: Path | None) -> Iterator[TextIO]:
-    """Open `path`, or standard output for None, for UTF-8 text with line ends as given."""
+def text_writer(path: Path | None, encoding: str = "utf-8") -> Iterator[TextIO]:
+    """Open `path`, or standard output for None, for text with line ends as given."""
     if path is None or _is_stream(path):
-        with open(path or os.dup(1), "a", encoding="utf-8", newline="") as stream:
+        with open(path or os.dup(1), "a", encoding=encoding, newline="") as stream:
             yield stream
         return
-    with staged(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as stream:
+    with staged(path) as scratch, scratch.open("w", encoding=encoding, newline="") as stream:
         yield stream

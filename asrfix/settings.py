@@ -33,7 +33,7 @@ def validate(kind: type[S], values: Any, origin: Path | str) -> S:
         raise _explain(error, origin) from error
 
 
-def validate_json(kind: type[S], text: str, origin: Path) -> S:
+def validate_json(kind: type[S], text: str, origin: Path | str) -> S:
     try:
         return kind.model_validate_json(text)
     except ValidationError as error:

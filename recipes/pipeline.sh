@@ -9,7 +9,8 @@
 #:   --exp DIR           where the work goes (default: exp/RECIPE)
 #:   --corrector KIND    fastcorrect (the default) or ar
 #:   --encoder KIND      pretrained (the default), or scratch for the published 6+6 models
-#:   --config FILE       a corrector config, in place of those two
+#:   --lang en           English text, which has no pretrained encoder here
+#:   --config FILE       a corrector config, in place of those
 #:   --mask-ratio P      MaskCorrect's p (default: 0.15); 0 turns it off
 #:   --pretrain false    train on the real pairs alone
 #:   --text FILE         clean text, a sentence a line; can be repeated
@@ -28,7 +29,7 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 exp=$root/exp/${recipe:?}
 stage=0 stop_stage=8 seed=0 copies=2 nj=1 num_nodes=1
-corrector=fastcorrect encoder=pretrained pretrain=true device=cpu
+corrector=fastcorrect encoder=pretrained pretrain=true device=cpu lang=zh
 fastcorrect_config=bert ar_config=bert_transformer
 config='' base_model='' mask_ratio='' ngpu='' slurm='' note=''
 train=() dev=() test=() text=() overrides=() asr_overrides=() slurm_options=()
@@ -70,6 +71,7 @@ parse_options() {
       --corrector) choose "$1" "$2" fastcorrect ar ;;
       --encoder) choose "$1" "$2" pretrained scratch ;;
       --pretrain) choose "$1" "$2" true false ;;
+      --lang) choose "$1" "$2" zh en ;;
       --device) choose "$1" "$2" cpu cuda ;;
       --exp | --config | --base-model | --slurm) assign "$1" "$2" ;;
       --train) train+=("$2") ;;
@@ -89,6 +91,7 @@ parse_options() {
   ((stage <= stop_stage)) || fail "--stage $stage comes after --stop-stage $stop_stage"
   ((num_nodes == 1)) || [[ $slurm ]] || fail "--num-nodes $num_nodes needs --slurm PARTITION"
   [[ $encoder == scratch ]] && fastcorrect_config=fastcorrect ar_config=transformer
+  [[ $lang,$encoder == en,pretrained ]] && fastcorrect_config=english ar_config=english
   local chosen=$fastcorrect_config path
   [[ $corrector == ar ]] && chosen=$ar_config
   config=${config:-$root/conf/corrector/$chosen.yaml}
@@ -138,7 +141,7 @@ align_pairs() {
 # noise_text FORMAT FILE...
 noise_text() {
   asrfix noise "${@:2}" --format "$1" --profile "$exp/align/noise.json" \
-    --copies "$copies" --seed "$seed" --output "$exp/pseudo" "${sharding[@]}"
+    --copies "$copies" --seed "$seed" --lang "$lang" --output "$exp/pseudo" "${sharding[@]}"
 }
 
 # make_pseudo_data REFERENCE...: the references serve if there is no --text.
@@ -147,7 +150,7 @@ make_pseudo_data() {
   local format=kaldi
   ((${#text[@]})) && format=text && set -- "${text[@]}"
   run_stage 5 "pseudo data" "$exp/pseudo" --from "$exp/align/noise.json" "$@" -- \
-    with "$copies $seed" noise_text "$format" "$@"
+    with "$copies $seed $lang" noise_text "$format" "$@"
 }
 
 # with SETTINGS COMMAND...: put the settings that a function reads into its stage's signature.
@@ -159,6 +162,7 @@ train_corrector() {
   local pseudo=$1 pretrained=$folder/checkpoints/pretrain.pt
   shift
   local command=(asrfix train "$config" "output=$(yaml_string "$folder")" "seed=$seed" "$@")
+  [[ $lang == zh ]] || command+=("lang=$lang")
   command+=(${mask_ratio:+"mask_ratio=$mask_ratio"} ${overrides[@]+"${overrides[@]}"})
   command+=(${base_model:+--base-model "$base_model"} "${hardware[@]}")
   if [[ $pretrain == true ]]; then

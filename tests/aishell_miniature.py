@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
-from asrfix.formats.transcripts import read_table
+from asrfix.formats.tables import read_table
 
 SPEAKERS = {"S0002": "train", "S0003": "train", "S0724": "dev", "S0764": "test"}
 WIKIPEDIA = """<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/">

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from asrfix import Edit
 from asrfix.inference.corrector import Corrector
 from asrfix.inference.decision import decide
-from asrfix.inference.windows import WINDOW, windows
 from asrfix.models.proposals import Proposal
 from asrfix.text.view import View, tokenise
+from asrfix.text.windows import WINDOW, windows
 
 
 class TableProposer:

@@ -17,9 +17,10 @@ from rapidfuzz.distance import Levenshtein
 from recipe import ROOT, run_recipe, stages_run, start_recipe
 
 import asrfix
-from asrfix.formats.transcripts import read_table
+from asrfix.formats.tables import read_table
 from asrfix.inference.corrector import Corrector
 from asrfix.models.proposals import Proposal
+from asrfix.recogniser.offline import forestall_downloads
 
 pytestmark = pytest.mark.skipif(not find_spec("espnet2"), reason="needs the espnet extra")
 
@@ -46,6 +47,7 @@ def synthetic(tmp_path_factory, toy_base):
 
 @pytest.fixture(scope="module")
 def speech2text(synthetic):
+    forestall_downloads(synthetic)
     from espnet2.bin.asr_inference import Speech2Text
 
     model = synthetic / "asr"
@@ -58,8 +60,10 @@ class FirstCharacter:
 
 
 def test_the_recogniser_resumed_and_the_results_are_labelled(synthetic):
-    assert (synthetic / "asr/train.log").read_text().count(" 1epoch results") == 1
-    (result,) = json.loads((synthetic / "results.json").read_bytes())
+    log = (synthetic / "asr/train.log").read_text()
+    assert (log.count(" 1epoch results"), log.count("nltk_data")) == (1, 0)
+    result, listed = json.loads((synthetic / "results.json").read_bytes())
+    assert (result["system"], listed["system"]) == ("bert", "bert, n-best")
     assert result["lines"] == 18
     assert result["baseline_error_rate"] > 0
     assert "speech is synthetic" in (synthetic / "RESULTS.md").read_text()
@@ -96,9 +100,9 @@ def test_the_wrapper_changes_only_the_text(synthetic, speech2text):
     wrapped = asrfix.espnet.with_correction(speech2text, Corrector(FirstCharacter(), 0.5))
     before, after = speech2text(speech), copy.copy(wrapped)(speech=speech)
     assert len(before) == 3
+    assert [text for text, *_ in after] == ["鲸" + before[0][0][1:], before[1][0], before[2][0]]
     for old, new in zip(before, after, strict=True):
-        assert type(new) is type(old)
-        assert new[:3] == ("鲸" + old[0][1:], *old[1:3])
+        assert (type(new), *new[1:3]) == (type(old), *old[1:3])
         assert new[3].score == old[3].score
     assert wrapped.asr_model is speech2text.asr_model
 
@@ -116,6 +120,7 @@ def test_the_wrapper_keeps_espnets_other_shapes():
 
 def test_espnets_scoring_reads_a_corrected_decode_folder(cli, synthetic, tmp_path, toy_model):
     cli("correct", synthetic / "decode/test", "--model", toy_model, "--decode-dir", tmp_path)
+    forestall_downloads(synthetic)
     # asr.sh pastes this command's lines beside those of utt2spk.
     tokenise = [sys.executable, "-m", "espnet2.bin.tokenize_text", "-f", "2-", "-t", "char"]
     lines = subprocess.check_output([*tokenise, "-i", tmp_path / "text", "-o", "-"], text=True)

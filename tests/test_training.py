@@ -210,7 +210,7 @@ def test_the_last_checkpoints_are_averaged(config, monkeypatch):
     settings = read_config(config, ["stages.0.average_last=2", "dev.every_steps=4"])
     trainer, seen = Trainer(settings), []
 
-    def prefer_the_latest(proposer, sets, max_harm):
+    def prefer_the_latest(proposer, sets, max_harm, lang):
         seen.append(trainer.model.embedding.weight.detach().clone())
         return SimpleNamespace(werr=len(seen), min_confidence=0.5)
 

@@ -1,68 +1,181 @@
 """Correct a speech recogniser's text. All but the edited characters come back unchanged."""
 
 import argparse
-from collections import deque
-from collections.abc import Iterable
-from contextlib import ExitStack
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, nullcontext
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from tempfile import SpooledTemporaryFile
+from typing import IO
 
-from asrfix.cli.options import add_cluster_options, add_model_options, corrector_of
+from asrfix.cli.diff import diff_line, wants_colour
+from asrfix.cli.file_jobs import Job, plan_jobs
+from asrfix.cli.inputs import add_input_options
+from asrfix.cli.options import (
+    add_cluster_options,
+    add_model_options,
+    corrector_of,
+    positive,
+)
+from asrfix.cli.progress import Failures, Progress
 from asrfix.errors import AsrfixError
 from asrfix.files import text_writer
-from asrfix.formats.decode_folder import read_best
-from asrfix.formats.segments import FORMATS, Segment, read_segments
-from asrfix.inference.streaming import correct_stream
+from asrfix.formats.blocks import Block, Input
+from asrfix.formats.edit_files import SavedEdits, edit_line
+from asrfix.formats.lines import check_encoding, name_of
+from asrfix.formats.readers import format_of, read_blocks
+from asrfix.inference.files import Corrected, FileCorrector
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add(
-        "input",
-        nargs="?",
-        default="-",
+        "inputs",
+        nargs="*",
         metavar="INPUT",
-        help="a file or an ESPnet decode folder (default: standard input)",
+        help="files, patterns or an ESPnet decode folder (default: standard input)",
     )
-    add("-o", "--output", default="-", help="default: standard output")
     add(
-        "--format", choices=FORMATS, help="default: text for stdin and .txt, kaldi for no extension"
+        "-o",
+        "--output",
+        default="-",
+        help="a file, or a folder for several (default: standard output)",
     )
+    add_input_options(parser)
+    add(
+        "--context",
+        action=argparse.BooleanOptionalAction,
+        help="take a file as one document (default: if its lines have times)",
+    )
+    add("--script", choices=("simplified", "traditional"), help="write all Chinese in one script")
+    add("--nbest", type=positive, metavar="N", help="use at most N candidates of each list")
+    for name, better in (("scores", "higher"), ("costs", "lower")):
+        about = f"a table for --format nbest, where {better} is better; repeatable"
+        add(f"--{name}", type=Path, action="append", default=[], metavar="FILE", help=about)
     add("--edits", type=Path, metavar="FILE", help="write each edit there, as JSON Lines")
+    add("--apply", type=Path, metavar="EDITS", help="make the edits in this file, with no model")
+    add("--diff", action="store_true", help="print the changed lines, in place of the text")
     add("--decode-dir", type=Path, metavar="DIR", help="write a folder for asr.sh to score")
     add_model_options(parser)
     add_cluster_options(parser)
 
 
-def _read(source: Path | None, format_name: str | None) -> Iterable[Segment]:
-    if source and source.is_dir():
-        return read_best(source)
-    if source and source.is_file():
-        # Reading is quick, and a bad line should be found before any output is written.
-        deque(read_segments(source, format_name), maxlen=0)
-    return read_segments(source, format_name)
+@dataclass
+class _Run:
+    options: argparse.Namespace
+    saved: SavedEdits | None
+
+    @cached_property
+    def corrector(self) -> FileCorrector:
+        options = self.options
+        near = options.decode_dir or Path("corrected" if options.output == "-" else options.output)
+        return FileCorrector(
+            corrector_of(options, near), options.context, options.nbest, options.script
+        )
+
+    def source(self, job: Job) -> Input:
+        options = self.options
+        source = Input(
+            job.source,
+            options.format,
+            options.field,
+            options.encoding,
+            False,
+            options.scores,
+            options.costs,
+        )
+        if (options.scores or options.costs) and format_of(source) != "nbest":
+            raise AsrfixError("--scores and --costs go with --format nbest")
+        return source
+
+    def check(self, job: Job) -> int | None:
+        """Reading is quick, and a bad line should be found before any output. Count the lines."""
+        if job.source is None or (job.source.exists() and not job.source.is_file()):
+            return None
+        return sum(len(block.transcripts) for block in read_blocks(self.source(job)))
+
+    def batches(self, job: Job) -> Iterator[list[Corrected]]:
+        blocks = read_blocks(source := self.source(job))
+        if self.saved:
+            return iter([_applied(self.saved, blocks, job.name)])
+        live = not (job.source and job.source.is_file()) and format_of(source) in (
+            "text",
+            "kaldi",
+            "jsonl",
+            "trn",
+        )
+        return self.corrector.correct(blocks, live)
+
+    def write(self, job: Job, edits: IO[str] | None, progress: Progress) -> None:
+        options, batches, colour = self.options, self.batches(job), wants_colour()
+        if job.target and (job.name or options.decode_dir):
+            job.target.parent.mkdir(parents=True, exist_ok=True)
+        with ExitStack() as stack:
+            wanted = job.target or not options.diff
+            output = (
+                stack.enter_context(text_writer(job.target, options.encoding)) if wanted else None
+            )
+            diff = stack.enter_context(text_writer(None)) if options.diff else None
+            for batch in batches:
+                changed = [
+                    (t, e) for b, es in batch for t, e in zip(b.transcripts, es, strict=True) if e
+                ]
+                _send(output, (block.rewritten(found) for block, found in batch))
+                _send(edits, (edit_line(t, edit, job.name) for t, its in changed for edit in its))
+                _send(diff, (diff_line(name_of(job.source), *each, colour) for each in changed))
+                progress.update(sum(len(block.transcripts) for block, _ in batch))
 
 
-def _text_of_decode_folder(folder: Path, source: Path | None, target: Path | None) -> Path:
-    if target or not (source and source.is_dir()):
-        raise AsrfixError("--decode-dir takes a decode folder as INPUT, and replaces -o")
-    if (folder / "logdir").exists() or folder.resolve() == source.resolve():
-        raise AsrfixError(f"{folder}: holds a recogniser's own results; name a new folder")
-    return folder / "text"
+def _applied(saved: SavedEdits, blocks: Iterable[Block], name: str) -> list[Corrected]:
+    found = [Corrected(b, [saved.take(t, name) for t in b.transcripts]) for b in blocks]
+    saved.check_used(name)
+    return found
+
+
+def _send(stream: IO[str] | None, texts: Iterable[str]) -> None:
+    if stream:
+        try:
+            stream.write("".join(texts))
+        except UnicodeEncodeError as error:
+            lacking = error.object[error.start]
+            raise AsrfixError(
+                f"{error.encoding} cannot hold {lacking!r}; convert the input to UTF-8"
+            ) from error
+        stream.flush()
 
 
 def run(options: argparse.Namespace) -> None:
-    source, target = (
-        None if name == "-" else Path(name) for name in (options.input, options.output)
+    options.encoding, jobs = check_encoding(options.encoding), plan_jobs(options)
+    work = _Run(options, SavedEdits(options.apply) if options.apply else None)
+    failures = Failures(several=len(jobs) > 1)
+    sizes = {}
+    for job in jobs:
+        with failures.noted():
+            sizes[job] = work.check(job)
+    if sizes and not work.saved:
+        # A model that cannot load is no fault of any one file.
+        _ = work.corrector
+    # A bar would garble text that goes to the same terminal.
+    quiet = options.diff or (
+        options.output == "-" and not options.decode_dir and sys.stdout.isatty()
     )
-    if options.decode_dir:
-        target = _text_of_decode_folder(options.decode_dir, source, target)
-    if options.edits and options.edits.resolve() in [p.resolve() for p in (source, target) if p]:
-        raise AsrfixError(f"{options.edits}: --edits would overwrite the text; name another file")
-    segments = _read(source, options.format)
-    corrector = corrector_of(options, target or Path("corrected"))
-    if options.decode_dir:
-        options.decode_dir.mkdir(parents=True, exist_ok=True)
-    with ExitStack() as stack:
-        output = stack.enter_context(text_writer(target))
-        edits = stack.enter_context(text_writer(options.edits)) if options.edits else None
-        correct_stream(corrector, segments, output, edits)
+    with (
+        text_writer(options.edits) if options.edits else nullcontext() as edits,
+        Progress(list(sizes.values()), quiet) as progress,
+    ):
+        for job in sizes:
+            with failures.noted():
+                if edits and failures.several:
+                    # A file that fails must leave no edits behind.
+                    with SpooledTemporaryFile(10**7, "w+", encoding="utf-8", newline="") as held:
+                        work.write(job, held, progress)
+                        held.seek(0)
+                        edits.writelines(held)
+                else:
+                    work.write(job, edits, progress)
+    if failures.count:
+        raise AsrfixError(f"{failures.count} of {len(jobs)} files failed; the others are done")
+    if work.saved:
+        work.saved.check_used()

@@ -1,12 +1,15 @@
 """Correct the `hyp` of each pair folder, score it, and write RESULTS.md and results.json."""
 
 import argparse
+from collections.abc import Iterable
 from pathlib import Path
 
 from asrfix.cli.options import add_cluster_options, add_model_options, corrector_of
 from asrfix.files import text_writer
-from asrfix.formats.segments import read_segments
-from asrfix.inference.streaming import correct_stream
+from asrfix.formats.blocks import Input
+from asrfix.formats.edit_files import edit_line
+from asrfix.formats.readers import read_blocks
+from asrfix.inference.files import Corrected, FileCorrector
 from asrfix.scoring.results import Outcome, distinct_names, write_results
 
 
@@ -20,12 +23,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_cluster_options(parser)
 
 
+def _write(batches: Iterable[list[Corrected]], folder: Path) -> Path:
+    folder.mkdir(parents=True, exist_ok=True)
+    with text_writer(folder / "hyp") as output, text_writer(folder / "edits.jsonl") as edits:
+        for block, found in (corrected for batch in batches for corrected in batch):
+            output.write(block.rewritten(found))
+            for transcript, its in zip(block.transcripts, found, strict=True):
+                edits.writelines(edit_line(transcript, edit, "") for edit in its)
+    return folder / "hyp"
+
+
 def run(options: argparse.Namespace) -> None:
-    corrector, outcomes = corrector_of(options, options.output / "corrected"), []
+    corrector, outcomes = FileCorrector(corrector_of(options, options.output / "corrected")), []
+    system = options.system + (" + terms" if options.terms else "")
     for name, pairs in distinct_names(options.pairs).items():
         folder = options.output / "corrected" / name
-        folder.mkdir(parents=True, exist_ok=True)
-        with text_writer(folder / "hyp") as output, text_writer(folder / "edits.jsonl") as edits:
-            correct_stream(corrector, read_segments(pairs / "hyp", "kaldi"), output, edits)
-        outcomes.append(Outcome(options.system, name, pairs / "ref", pairs / "hyp", folder / "hyp"))
+        runs = [(system, Input(pairs / "hyp", "kaldi"), folder)]
+        if (pairs / "2best_recog").is_dir():
+            runs.append((f"{system}, n-best", Input(pairs), folder / "nbest"))
+        for label, source, target in runs:
+            hyp = _write(corrector.correct(read_blocks(source)), target)
+            outcomes.append(Outcome(label, name, pairs / "ref", pairs / "hyp", hyp))
     print(write_results(outcomes, options.output, options.note), end="")

@@ -9,11 +9,12 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 
 from asrfix import __version__
-from asrfix.errors import AsrfixError
+from asrfix.errors import AsrfixError, one_line
 
 COMMANDS = {
     "correct": "correct a recogniser's text",
     "score": "compute error rates, and the gain over a baseline",
+    "adapt": "teach the shipped model your recogniser's errors or your domain",
     "align": "align pairs and measure their noise",
     "noise": "turn clean text into pseudo pairs",
     "train": "train a corrector from a YAML config",
@@ -52,10 +53,7 @@ def guarded(program: str, work: Callable[[], None]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
     except (AsrfixError, OSError) as error:
-        named = (
-            isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}"
-        )
-        print(f"{program}: {named or error}", file=sys.stderr)
+        print(f"{program}: {one_line(error)}", file=sys.stderr)
         return 1
     return 0
 

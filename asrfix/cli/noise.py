@@ -30,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     rates("--profile", type=Path, help="the noise.json of `asrfix align`")
     add("--error-rate", type=float, metavar="P", help="scale the rates to this total, from 0 to 1")
     add("--copies", type=int, default=1, metavar="N", help="noisings of each line (default: 1)")
+    add("--lang", choices=("zh", "en"), default="zh")
     add("--seed", type=int, default=0)
     add_fairseq_option(parser)
     add_cluster_options(parser)
@@ -49,7 +50,9 @@ def run(options: argparse.Namespace) -> None:
         raise AsrfixError("--fairseq writes several files; name a folder with -o")
     if cluster.is_spread and not (options.text and all(p.is_file() for p in options.text)):
         raise AsrfixError("each shard reads TEXT for itself, so --nj needs files that exist")
-    noising = Noising(options.text or [None], options.format, profile, options.copies, options.seed)
+    noising = Noising(
+        options.text or [None], options.format, profile, options.copies, options.seed, options.lang
+    )
     pairs = noising.pairs(cluster, options.output or Path("noise"))
     if options.output:
         (write_parallel_text if options.fairseq else write_pairs)(pairs, options.output)

@@ -11,6 +11,12 @@ from asrfix.inference.corrector import Corrector
 from asrfix.inference.sharding import ShardedCorrector
 
 
+def positive(text: str) -> int:
+    if not (text.isdecimal() and int(text)):
+        raise argparse.ArgumentTypeError(f"expected a whole number from 1, not '{text}'")
+    return int(text)
+
+
 def add_base_model_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--base-model", type=Path, metavar="DIR", help="a local copy, in place of the download"
@@ -24,6 +30,8 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
         action="append",
         help="a model folder (default: the shipped zh); repeat it for an autoregressive ensemble",
     )
+    add("--lang", choices=("zh", "en"), help="default: the model's, or zh")
+    add("--terms", type=Path, metavar="FILE", help="names and terms to get right, one on each line")
     add("--min-confidence", type=float, metavar="P", help="0 to 1 (default: the model's own)")
     add_base_model_option(parser)
     add("--threads", type=int, metavar="N", help="default: the cores available, up to 8")
@@ -35,8 +43,7 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
 def model_arguments(options: argparse.Namespace) -> dict[str, Any]:
     """What `asrfix.load` takes."""
     names = ("min_confidence", "base_model", "threads", "device", "precision", "beam")
-    given = {name: getattr(options, name) for name in names}
-    return {"model": options.model or asrfix.DEFAULT_MODEL, **given}
+    return {name: getattr(options, name) for name in ("model", "lang", "terms", *names)}
 
 
 def load_model(options: argparse.Namespace) -> Corrector:

@@ -4,9 +4,15 @@ import argparse
 import json
 from pathlib import Path
 
-from asrfix.formats.segments import FORMATS
-from asrfix.formats.transcripts import read_matched
-from asrfix.scoring.report import describe
+from asrfix.cli.inputs import add_input_options, matched_inputs
+from asrfix.errors import AsrfixError
+from asrfix.files import text_writer
+from asrfix.formats.blocks import Transcript
+from asrfix.formats.edit_files import SavedEdits
+from asrfix.formats.tables import read_table
+from asrfix.scoring.oracle import oracle_error_rate
+from asrfix.scoring.page import page
+from asrfix.scoring.report import describe, summary
 from asrfix.scoring.score import score
 from asrfix.scoring.units import METRICS, NORMALISERS, Units
 
@@ -16,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--ref", type=Path, required=True, help="the right transcripts")
     add("--hyp", type=Path, required=True, help="the transcripts to score")
     add("--baseline", type=Path, help="the transcripts before correction")
-    add("--format", choices=FORMATS, help="default: text if REF is .txt, kaldi if no extension")
+    add_input_options(parser, references=True)
     add(
         "--metric",
         choices=METRICS,
@@ -33,11 +39,46 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="differences to ignore (default: none)",
     )
     add("--json", action="store_true", help="print one JSON object")
+    add("--html", type=Path, metavar="FILE", help="also write a page that shows every line")
+    add("--edits", type=Path, metavar="FILE", help="the correction's edits, for the page's curve")
+    add(
+        "--utt2spk",
+        type=Path,
+        metavar="FILE",
+        help="speakers, for the page (default: from the ids)",
+    )
+
+
+def _write_page(
+    options: argparse.Namespace, rows: dict[str, str], files: list[list[Transcript]], units: Units
+) -> None:
+    table = read_table(options.utt2spk) if options.utt2spk else {}
+    speakers, edits = {name: row.text.strip() for name, row in table.items()}, None
+    if options.edits:
+        saved = SavedEdits(options.edits)
+        edits = [saved.take(transcript) for transcript in files[1]]
+        saved.check_used()
+    with text_writer(options.html) as stream:
+        stream.write(page(rows, files, units, speakers, edits))
 
 
 def run(options: argparse.Namespace) -> None:
-    paths = [options.ref, options.hyp, *([options.baseline] if options.baseline else [])]
-    references, hypotheses, *baselines = read_matched(paths, options.format)
+    if options.edits and not (options.baseline and options.html):
+        raise AsrfixError("--edits goes with --html and --baseline")
+    given = (options.ref, options.hyp, options.baseline, options.edits, options.utt2spk)
+    if options.html and options.html.resolve() in [path.resolve() for path in given if path]:
+        raise AsrfixError(f"{options.html}: --html would overwrite an input; name another file")
+    files = matched_inputs(
+        options, [*([options.baseline] if options.baseline else []), options.hyp]
+    )
+    references, *baselines, hypotheses = ([row.text for row in rows] for rows in files)
     units = Units(options.metric, [name for name in NORMALISERS if name in options.normalise])
-    result = score(references, hypotheses, baselines[0] if baselines else None, units)
-    print(json.dumps(result.as_dict()) if options.json else describe(result))
+    result, oracle = score(references, hypotheses, baselines[0] if baselines else None, units), None
+    for rows in files[1:]:
+        if any(row.nbest and row.nbest.texts[1:] for row in rows):
+            lists = [row.nbest.texts if row.nbest else [row.text] for row in rows]
+            oracle = oracle_error_rate(references, lists, units)
+    if options.html:
+        _write_page(options, summary(result, oracle), files, units)
+    values = result.as_dict() | ({} if oracle is None else {"oracle_error_rate": oracle})
+    print(json.dumps(values) if options.json else describe(summary(result, oracle)))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from itertools import accumulate
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import rjieba
 
@@ -34,6 +34,18 @@ class _Place(NamedTuple):
     position: int
     risk: float
     word: tuple[int, int]
+
+
+class AnyNoiser(Protocol):
+    def noise(self, lines: Sequence[str], rng: Random) -> list[str]: ...
+
+
+def noiser_for(lang: str, profile: NoiseProfile) -> AnyNoiser:
+    if lang == "en":
+        from asrfix.data.english_noise import EnglishNoiser
+
+        return EnglishNoiser(profile)
+    return Noiser(profile)
 
 
 class Noiser:

@@ -10,7 +10,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from asrfix.cluster.jobs import Cluster
-from asrfix.data.noise import Noiser
+from asrfix.data.noise import AnyNoiser, noiser_for
 from asrfix.data.pairs import Pair, read_sentences
 from asrfix.data.profile import NoiseProfile
 from asrfix.files import text_writer
@@ -19,7 +19,7 @@ _BLOCK_LINES = 1000
 
 
 def noised_blocks(
-    noiser: Noiser, lines: Iterable[str], copies: int, seed: int, shard: tuple[int, int] = (0, 1)
+    noiser: AnyNoiser, lines: Iterable[str], copies: int, seed: int, shard: tuple[int, int] = (0, 1)
 ) -> Iterator[list[Pair]]:
     """`shard` is (which, of how many). A block has its own seed, so it is the same in any."""
     remaining = iter(lines)
@@ -39,10 +39,13 @@ class Noising:
     profile: NoiseProfile
     copies: int
     seed: int
+    lang: str
 
     def blocks(self, shard: int = 0, shards: int = 1) -> Iterator[list[Pair]]:
         lines = (line for path in self.paths for line in read_sentences(path, self.format_name))
-        return noised_blocks(Noiser(self.profile), lines, self.copies, self.seed, (shard, shards))
+        return noised_blocks(
+            noiser_for(self.lang, self.profile), lines, self.copies, self.seed, (shard, shards)
+        )
 
     def pairs(self, cluster: Cluster, near: Path) -> Iterator[Pair]:
         """Shards take turns at the blocks, and leave them in a scratch folder beside `near`."""

@@ -12,10 +12,11 @@ from asrfix.files import staged
 from asrfix.models.autoregressive.pieces import Pieces
 from asrfix.models.autoregressive.settings import TransformerSettings
 from asrfix.models.autoregressive.symbols import PADDING
-from asrfix.models.folder import CARD, CONFIG, write_folder
+from asrfix.models.folder import CARD, check_replaceable, write_folder
 from asrfix.models.rewrites import SPACE
 from asrfix.models.transformer import Transformer
 from asrfix.settings import validate
+from asrfix.text.script import HAN_RUN
 from asrfix.text.sounds import Floats
 
 # Options that change what the model computes, and that are not built here.
@@ -34,8 +35,7 @@ def import_fairseq(
     path: Path, dictionaries: Sequence[Path], sentencepiece: Path | None, output: Path
 ) -> None:
     """`dictionaries` is a data-bin folder, one joined dictionary, or the source's and target's."""
-    if output.exists() and not (output / CONFIG).is_file() and any(output.iterdir()):
-        raise AsrfixError(f"{output}: holds other files; name a new folder for the model")
+    check_replaceable(output)
     checkpoint = read_checkpoint(path)
     if dictionaries[0].is_dir():
         languages = checkpoint.options.get("source_lang"), checkpoint.options.get("target_lang")
@@ -66,8 +66,9 @@ def import_fairseq(
     )
     _check_shapes(tensors, Transformer(settings, pieces), path)
 
+    lang = "zh" if any(map(HAN_RUN.search, target)) else "en"
     with staged(output) as scratch:
-        write_folder(scratch, "transformer", pieces.stored_with(settings, tensors), 0.0)
+        write_folder(scratch, "transformer", pieces.stored_with(settings, tensors), 0.0, lang)
         card = f"# asrfix corrector (transformer)\n\nImported from fairseq's `{path.name}`.\n"
         (scratch / CARD).write_text(card, encoding="utf-8")
 

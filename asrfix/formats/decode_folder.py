@@ -6,7 +6,7 @@ from pathlib import Path
 
 from asrfix.errors import AsrfixError
 from asrfix.formats.segments import Segment
-from asrfix.formats.transcripts import read_table
+from asrfix.formats.tables import read_table
 
 _RANK = re.compile(r"(\d+)best_recog")
 

@@ -28,18 +28,6 @@ class Segment:
     suffix: str
 
 
-def format_of(path: Path | None) -> str:
-    """The format that a file's name implies; None is standard input."""
-    if path is None or path.suffix.lower() == ".txt":
-        return "text"
-    if not path.suffix:
-        return "kaldi"
-    raise AsrfixError(
-        f"{path}: cannot tell the format from '{path.suffix}'; "
-        "pass --format text (a sentence a line) or --format kaldi (id, then text)"
-    )
-
-
 def _parse(lines: Iterable[str], format_name: str) -> Iterator[Segment]:
     layout = _LAYOUTS[format_name]
     for number, line in enumerate(lines, 1):
@@ -60,8 +48,11 @@ def _refuse_sentences_as_ids(segments: Iterable[Segment], path: Path | None) -> 
         yield segment
 
 
-def read_segments(path: Path | None, format_name: str | None = None) -> Iterator[Segment]:
-    """Read a file, or standard input for None, in the given or implied format."""
-    if format_name:
-        return _parse(read_lines(path), format_name)
-    return _refuse_sentences_as_ids(_parse(read_lines(path), format_of(path)), path)
+def read_segments(
+    path: Path | None, format_name: str | None = None, encoding: str = "utf-8"
+) -> Iterator[Segment]:
+    """Read a file, or standard input for None. Unless told, a name with no extension is Kaldi's."""
+    lines = read_lines(path, encoding)
+    if format_name or path is None or path.suffix:
+        return _parse(lines, format_name or "text")
+    return _refuse_sentences_as_ids(_parse(lines, "kaldi"), path)

@@ -1,94 +1,115 @@
-"""Transcript files matched by id, or by line number where the format has no ids."""
+"""Match the transcripts of several files: by id, by order, or as whole documents."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from asrfix.errors import AsrfixError
-from asrfix.files import text_writer
-from asrfix.formats.segments import Segment, format_of, read_segments
+from asrfix.formats.blocks import HIDDEN, Input, Transcript
+from asrfix.formats.readers import format_of, implied_format, read_blocks
+from asrfix.formats.tables import by_id, check_same_ids
 
-_NAMED_AT_MOST = 5
 _STARTS_WITH_ID = re.compile(r"\s*(?=[!-~]*[0-9])[!-~]+(\s|$)")
+# Their ids only count cues, so they say nothing about another file.
+_CUED = ("srt", "vtt", "ass", "whisper")
+_PLAIN = ("text", "kaldi")
 
 
-def _listing(names: Iterable[str]) -> str:
-    listed = list(names)
-    more = len(listed) - _NAMED_AT_MOST
-    return ", ".join(listed[:_NAMED_AT_MOST]) + (f" and {more} more" if more > 0 else "")
+class _File(NamedTuple):
+    source: Input
+    rows: list[Transcript]
+
+    @property
+    def path(self) -> Path:
+        return self.source.path or Path("stdin")
+
+    @property
+    def has_ids(self) -> bool:
+        named = all(row.id for row in self.rows)
+        return named and self.source.format not in (*_CUED, "text")
 
 
-def read_table(path: Path) -> dict[str, Segment]:
-    """A Kaldi table: each line has an id of its own, and then a value."""
-    rows: dict[str, Segment] = {}
-    repeated = []
-    for segment in read_segments(path, "kaldi"):
-        if segment.id in rows:
-            repeated.append(segment)
-        elif segment.id:
-            rows[segment.id] = segment
-    if repeated:
-        names = _listing(dict.fromkeys(segment.id for segment in repeated))
-        raise AsrfixError(f"{path}:{repeated[0].line}: repeated ids: {names}; keep one line each")
-    return rows
+def _read(source: Input) -> _File:
+    rows = [row for block in read_blocks(source) for row in block.transcripts]
+    if source.format == "kaldi":
+        rows = [row for row in rows if row.id]
+    elif source.format == "ctm":
+        tracks: dict[str, list[Transcript]] = {}
+        for row in rows:
+            tracks.setdefault(row.id, []).append(row)
+        recordings = [name.rpartition("_")[0] for name in tracks]
+        names = recordings if len(set(recordings)) == len(tracks) else tracks
+        rows = [
+            replace(_joined(track), id=n) for n, track in zip(names, tracks.values(), strict=True)
+        ]
+    elif source.format in _CUED:
+        rows = [replace(row, text=row.text.replace(HIDDEN, "")) for row in rows]
+    return _File(source, rows)
 
 
-def write_table(rows: Iterable[tuple[str, str]], path: Path) -> None:
-    with text_writer(path) as stream:
-        stream.writelines(f"{name} {value}\n" for name, value in rows)
+def _joined(rows: Sequence[Transcript]) -> Transcript:
+    return Transcript(rows[0].line if rows else 1, "", " ".join(row.text for row in rows), [])
 
 
-def check_same_ids(
-    path: Path, ids: Collection[str], other: Path, other_ids: Collection[str], hint: str = ""
-) -> None:
-    for lacking, lacks, having, has in (
-        (other, other_ids, path, ids),
-        (path, ids, other, other_ids),
-    ):
-        if missing := [name for name in has if name not in lacks]:
-            raise AsrfixError(
-                f"{lacking}: missing ids that {having} has: {_listing(missing)}; "
-                f"both files need the same ids{hint}"
-            )
-
-
-def _by_id(path: Path) -> dict[str, str]:
-    return {name: row.text for name, row in read_table(path).items()}
-
-
-def _match_ids(reference: Path, others: Iterable[Path]) -> list[list[str]]:
-    expected = _by_id(reference)
-    columns = [list(expected.values())]
-    for path in others:
-        found = _by_id(path)
-        check_same_ids(reference, expected, path, found, " (--format text reads lines without ids)")
-        columns.append([found[name] for name in expected])
-    return columns
-
-
-def _match_lines(paths: list[Path]) -> list[list[str]]:
-    columns = [[segment.text for segment in read_segments(path, "text")] for path in paths]
-    size = min(map(len, columns))
-    shortest = next(path for path, lines in zip(paths, columns, strict=True) if len(lines) == size)
-    for path, lines in zip(paths, columns, strict=True):
-        if any(line.strip() for line in lines[size:]):
-            raise AsrfixError(
-                f"{path} has {len(lines)} lines but {shortest} has {size}; "
-                "text files are matched line by line, so they need the same number"
-            )
-    return [lines[:size] for lines in columns]
-
-
-def read_matched(paths: list[Path], format_name: str | None = None) -> list[list[str]]:
-    """Return each file's texts in the order of the first file, which also implies the format."""
-    if (format_name or format_of(paths[0])) == "kaldi":
-        return _match_ids(paths[0], paths[1:])
-    columns = _match_lines(paths)
-    lines = [line for line in columns[0] if line.strip()]
-    if not format_name and lines and all(map(_STARTS_WITH_ID.match, lines)):
-        # Counted as text, ids would pass for correct words and flatter the error rate.
-        raise AsrfixError(
-            f"{paths[0]}: every line seems to start with an utterance id; "
-            "pass --format kaldi, or --format text to score the lines whole"
+def _match_ids(files: list[_File]) -> list[list[Transcript]]:
+    first, *others = (by_id(file.rows, file.path) for file in files)
+    for file, found in zip(files[1:], others, strict=True):
+        check_same_ids(
+            files[0].path, first, file.path, found, " (--format text reads lines without ids)"
         )
-    return columns
+    return [[found[name] for name in first] for found in (first, *others)]
+
+
+def _match_lines(files: list[_File]) -> list[list[Transcript]]:
+    shortest = min(files, key=lambda file: len(file.rows))
+    size = len(shortest.rows)
+    for file in files:
+        if any(row.text.strip() for row in file.rows[size:]):
+            raise AsrfixError(
+                f"{file.path} has {len(file.rows)} lines but {shortest.path} has {size}; "
+                "files without ids are matched line by line, so they need the same number"
+            )
+    return [file.rows[:size] for file in files]
+
+
+def match_files(sources: Sequence[Input]) -> list[list[Transcript]]:
+    """Return each file's transcripts in the order of the first file.
+
+    A later file whose name implies only plain lines, or nothing, is read as a plain first file is.
+    """
+    first = format_of(sources[0])
+    files = []
+    for source in sources:
+        follows = implied_format(source) in ((*_PLAIN, None) if first in _PLAIN else (None,))
+        name = first if follows and not source.format else format_of(source)
+        files.append(_read(replace(source, format=name)))
+        lines = [row.text for row in files[-1].rows if row.text.strip()]
+        if (
+            name == "text"
+            and not source.format
+            and lines
+            and all(map(_STARTS_WITH_ID.match, lines))
+            and not (follows and files[1:])
+        ):
+            # Counted as text, ids would pass for correct words and flatter the error rate.
+            raise source.error(
+                None,
+                "every line seems to start with an utterance id; "
+                "pass --format kaldi, or --format text to score the lines whole",
+            )
+    if all(file.has_ids for file in files):
+        return _match_ids(files)
+    timed = any(
+        file.source.format in (*_CUED, "ctm") or any(r.times for r in file.rows) for file in files
+    )
+    if timed and len({tuple(row.times for row in file.rows) for file in files}) > 1:
+        # Cues cut elsewhere than the reference's cannot be paired.
+        return [[_joined(file.rows)] for file in files]
+    return _match_lines(files)
+
+
+def read_matched(paths: Sequence[Path], format_name: str | None = None) -> list[list[str]]:
+    columns = match_files([Input(path, format_name) for path in paths])
+    return [[row.text for row in column] for column in columns]

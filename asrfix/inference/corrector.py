@@ -1,68 +1,140 @@
 """Lines in, corrections out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol, TypeAlias
 
+from asrfix.evidence.line import Line
+from asrfix.formats.nbest import NBest
 from asrfix.formats.splice import Correction, splice
 from asrfix.inference.decision import decide, is_correctable
-from asrfix.inference.windows import windows
 from asrfix.models.proposals import Proposal, Proposer
 from asrfix.text.view import View
+from asrfix.text.windows import windows
 
+if TYPE_CHECKING:
+    from asrfix.evidence.terms import Terms
+
+GivenTerms: TypeAlias = "Terms | Path | Iterable[str] | None"
 # Windows given to the proposer at once: enough to fill its batches, few enough to bound memory.
+# A longer document is read in parts of this many lines.
 CHUNK = 2000
 # Confidence 1 is never reached, so a minimum of 1 always means no edits.
 _SUREST = 0.999
 
 
+class Judge(Protocol):
+    def propose(
+        self, lines: Sequence[Line], terms: "Terms | None", context: bool, only_news: bool
+    ) -> list[list[Proposal]]:
+        """Weigh the lines with all evidence. `only_news` keeps just what the evidence adds."""
+        ...
+
+
 @dataclass(frozen=True)
 class Corrector:
-    """Corrects each line on its own. `asrfix.load` builds one."""
+    """`asrfix.load` builds one.
 
-    proposer: Proposer
+    Attributes:
+        proposer: Reads single lines. None leaves all to the judge.
+        judge: Gives the judge of n-best lists, terms and context, loading it if need be.
+        judge_is_proposer: Whether the two are one model, which need not read a line twice.
+    """
+
+    proposer: Proposer | None
     min_confidence: float
+    lang: str = "zh"
+    terms: "Terms | None" = None
+    judge: Callable[[], Judge] | None = None
+    judge_is_proposer: bool = False
 
-    def correct(self, text: str) -> Correction:
-        """Correct one line of any length. Only the edited characters change."""
-        return self.correct_many([text])[0]
+    def correct(self, text: str | NBest, terms: GivenTerms = None) -> Correction:
+        """Correct one line of any length, or an n-best list. Only the edited characters change."""
+        return self.correct_many([text], terms)[0]
 
-    def correct_many(self, texts: Iterable[str]) -> list[Correction]:
-        """Give the same results as `correct` on each line, several times faster."""
+    def correct_many(
+        self, texts: Iterable[str | NBest], terms: GivenTerms = None, context: bool = False
+    ) -> list[Correction]:
+        """Give the same results as `correct` on each line, several times faster.
+
+        Args:
+            texts: Lines, n-best lists or both.
+            terms: Lines of a term list, its path or a `Terms`, in place of the corrector's own.
+            context: Take the lines as one document, so that they can help each other.
+        """
         if isinstance(texts, str):
             raise TypeError("correct_many takes a list of lines; use correct for one line")
         corrections, remaining = [], iter(texts)
-        while views := [View.of(text) for text in islice(remaining, CHUNK)]:
-            for view, proposals in zip(views, self.propose(views), strict=True):
-                corrections.append(apply(view, proposals, self.min_confidence))
+        listed = self.terms if terms is None else as_terms(terms)
+        while lines := [Line.of(text) for text in islice(remaining, CHUNK)]:
+            for line, proposals in zip(lines, self.propose(lines, listed, context), strict=True):
+                corrections.append(self.apply(line.view, proposals, self.min_confidence))
         return corrections
 
-    def propose(self, views: Sequence[View]) -> list[list[Proposal]]:
+    def propose(
+        self, lines: Sequence[Line], terms: "Terms | None" = None, context: bool = False
+    ) -> list[list[Proposal]]:
         """Every proposal for each line, however unsure."""
-        found: list[list[Proposal]] = [[] for _ in views]
+        usable = {i: line for i, line in enumerate(lines) if is_correctable(line.view, self.lang)}
+        always = context or not self.proposer or (terms and terms.han and self.lang == "zh")
+        judged = {
+            i: line
+            for i, line in usable.items()
+            if self.judge and (always or line.rivals or line.confidences)
+        }
+        found: list[list[Proposal]] = [[] for _ in lines]
+        if self.judge and judged:
+            only_news = bool(self.proposer) and not self.judge_is_proposer
+            verdicts = self.judge().propose(list(judged.values()), terms, context, only_news)
+            for i, proposals in zip(judged, verdicts, strict=True):
+                found[i] += proposals
         pieces = (
-            (line, window)
-            for line, view in enumerate(views)
-            if is_correctable(view)
-            for window in windows(len(view.tokens))
+            (i, window)
+            for i, line in usable.items()
+            if not (self.judge_is_proposer and i in judged)
+            for window in windows(len(line.view.tokens))
         )
-        while chunk := list(islice(pieces, CHUNK)):
-            tokens = [views[line].tokens[window.start : window.end] for line, window in chunk]
-            for (line, window), proposals in zip(chunk, self.proposer.propose(tokens), strict=True):
-                found[line] += [
-                    _placed(p, window.start)
+        while self.proposer and (chunk := list(islice(pieces, CHUNK))):
+            tokens = [lines[i].view.tokens[window.start : window.end] for i, window in chunk]
+            for (i, window), proposals in zip(chunk, self.proposer.propose(tokens), strict=True):
+                moved = (
+                    p._replace(start=p.start + window.start, end=p.end + window.start)
                     for p in proposals
-                    if p.start + window.start in window.owned
-                ]
-        return found
+                )
+                found[i] += [p for p in moved if p.start in window.owned]
+        if terms:
+            found = [
+                terms.applied(line.view.tokens, p) for line, p in zip(lines, found, strict=True)
+            ]
+        return [[_rounded(proposal) for proposal in proposals] for proposals in found]
+
+    def apply(self, view: View, proposals: Iterable[Proposal], min_confidence: float) -> Correction:
+        edits = decide(view, proposals, min_confidence, self.lang)
+        return Correction(splice(view.text, edits), edits)
 
 
-def _placed(proposal: Proposal, offset: int) -> Proposal:
-    """Move a proposal from its window to its line, and round its confidence."""
-    confidence = min(round(proposal.confidence, 3), _SUREST)
-    return Proposal(proposal.start + offset, proposal.end + offset, proposal.tokens, confidence)
+def _rounded(proposal: Proposal) -> Proposal:
+    return proposal._replace(confidence=min(round(proposal.confidence, 3), _SUREST))
 
 
-def apply(view: View, proposals: Iterable[Proposal], min_confidence: float) -> Correction:
-    edits = decide(view, proposals, min_confidence)
-    return Correction(splice(view.text, edits), edits)
+def as_terms(given: GivenTerms) -> "Terms | None":
+    if given is None:
+        return None
+    # Slow to import, for its pinyin tables.
+    from asrfix.evidence.terms import Terms
+
+    if isinstance(given, str):
+        raise TypeError("terms takes a list of terms, or a pathlib.Path to a file of them")
+    if isinstance(given, Terms):
+        return given
+    return Terms.read(given) if isinstance(given, Path) else _parsed(tuple(given))
+
+
+@lru_cache(4)
+def _parsed(lines: tuple[str, ...]) -> "Terms":
+    from asrfix.evidence.terms import Terms
+
+    return Terms(lines)

@@ -1,42 +1,78 @@
 """The one step that decides which proposals become edits of the original text."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from asrfix.formats.splice import Edit
+from asrfix.inference.word_edits import word_edits
 from asrfix.models.proposals import Proposal
 from asrfix.text.alignment import token_edits
-from asrfix.text.script import HAN_RUN, in_gb2312, is_traditional, to_traditional
-from asrfix.text.view import View
+from asrfix.text.script import (
+    HAN_RUN,
+    in_gb2312,
+    is_other_language,
+    is_simplified,
+    is_traditional,
+    to_simplified,
+    to_traditional,
+)
+from asrfix.text.view import View, in_case_of
 
-# Kana, and characters that only written Cantonese uses.
-_OTHER_LANGUAGE = re.compile("[\u3041-\u3096\u30a1-\u30fa嘅咗喺佢冇嚟啲哋嘢咁唔]")
 # Nothing in speech tells these apart, so the recogniser's choice is as good as any.
 _SAME_WORD = {"他", "她"}
 _SCRIPT_CONTEXT = 4
 
 
-def is_correctable(view: View) -> bool:
-    return bool(HAN_RUN.search(view.text)) and not _OTHER_LANGUAGE.search(view.text)
+def is_correctable(view: View, lang: str) -> bool:
+    if lang == "en":
+        # Slow to import, and of no use for Mandarin.
+        from asrfix.text.english import is_english
+
+        return is_english([token.lower() for token in view.tokens if token[0].isalpha()])
+    return bool(HAN_RUN.search(view.text)) and not is_other_language(view.text)
 
 
-def decide(view: View, proposals: Iterable[Proposal], min_confidence: float) -> list[Edit]:
-    """Take the surest proposals that do not overlap, and return their edits in order."""
+def decide(
+    view: View, proposals: Iterable[Proposal], min_confidence: float, lang: str = "zh"
+) -> list[Edit]:
+    """Take terms and then the surest proposals that do not overlap. Return their edits in order."""
     edits: list[Edit] = []
     taken: set[int] = set()
     traditional = None
-    for proposal in sorted(proposals, key=lambda proposal: -proposal.confidence):
+    for proposal in sorted(
+        proposals, key=lambda p: (not p.is_term, -p.confidence, p.start - p.end)
+    ):
         if proposal.confidence < min_confidence:
-            break
+            continue
         # Even places are gaps and odd ones tokens, so two insertions in one gap also clash.
         first, last = 2 * proposal.start, 2 * proposal.end
         places = range(first + 1, last) if last > first else [first]
         if taken.isdisjoint(places):
             taken.update(places)
             traditional = is_traditional(view.text) if traditional is None else traditional
-            edits += _edits(view, proposal, traditional)
+            if proposal.is_term:
+                edits += _term_edits(view, proposal, traditional)
+            elif lang == "en":
+                edits += word_edits(view, proposal)
+            else:
+                edits += _edits(view, proposal, traditional)
     return _merged(sorted(edits, key=lambda edit: (edit.start, edit.end)))
+
+
+def _term_edits(view: View, proposal: Proposal, traditional: bool) -> Iterator[Edit]:
+    """A term is written as the list spells it, but in the line's script and with its spaces."""
+    (term,), spans = proposal.tokens, view.spans[proposal.start : proposal.end]
+    if traditional and not is_traditional(term):
+        term = to_traditional(term)
+    elif is_traditional(term) and is_simplified(view.text):
+        term = to_simplified(term)
+    if HAN_RUN.fullmatch(term) and len(term) == len(spans):
+        pieces = list(zip(spans, term, strict=True))
+    else:
+        pieces = [((spans[0][0], spans[-1][1]), in_case_of(term, "", view.text))]
+    for (start, end), new in pieces:
+        if new != view.text[start:end]:
+            yield Edit(start, end, view.text[start:end], new, proposal.confidence)
 
 
 def _is_everyday(token: str) -> bool:
@@ -79,6 +115,10 @@ def _merged(edits: list[Edit]) -> list[Edit]:
     merged: list[Edit] = []
     for edit in edits:
         last = merged[-1] if merged else None
+        if last and edit.start < last.end:
+            # Two neighbouring words were dropped, and each took the space between them.
+            before, end = edit.before[last.end - edit.start :], max(edit.end, last.end)
+            edit = replace(edit, start=last.end, end=end, before=before)
         if last and (last.end, last.confidence) == (edit.start, edit.confidence):
             before, after = last.before + edit.before, last.after + edit.after
             merged[-1] = replace(last, end=edit.end, before=before, after=after)

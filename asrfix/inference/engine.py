@@ -6,14 +6,14 @@ from pathlib import Path
 import ctranslate2
 import numpy as np
 
-from asrfix.inference.cache import converted
 from asrfix.models.bert.decoding import TwoPasses
 from asrfix.models.bert.heads import Heads
 from asrfix.models.bert.inventory import Inventory, Row, read_sounds
 from asrfix.models.bert.pretrained import find_base_model, read_base_tokens
 from asrfix.models.bert.reader import Reader
 from asrfix.models.bert.settings import BertSettings
-from asrfix.models.folder import ModelFolder
+from asrfix.models.cache import converted
+from asrfix.models.folder import WEIGHTS, ModelFolder
 from asrfix.settings import validate
 from asrfix.text.lexicon import Lexicon
 from asrfix.text.sounds import Floats
@@ -33,7 +33,7 @@ def fast_proposer(
 
         convert(folder, base or find_base_model(settings), output)
 
-    with converted(folder, device, build) as engine:
+    with converted(folder.config.checksums[WEIGHTS], device, build) as engine:
         # Threads take whole batches, so their number cannot change the order of any sum.
         encoder = ctranslate2.Encoder(
             str(engine), device, compute_type="int8_float32", inter_threads=threads, intra_threads=1

@@ -1,22 +1,26 @@
 """Put a model folder on the engine that suits it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 from statistics import fmean
+from threading import Lock
 
 from asrfix.cluster.jobs import cores
 from asrfix.errors import AsrfixError
-from asrfix.inference.corrector import Corrector
+from asrfix.inference.corrector import Corrector, GivenTerms, Judge, as_terms
 from asrfix.inference.engine import fast_proposer
 from asrfix.models import AUTOREGRESSIVE, model_class
-from asrfix.models.folder import ModelFolder
+from asrfix.models.bert.decoding import TwoPasses
+from asrfix.models.folder import LANGUAGES, ModelFolder
 from asrfix.models.proposals import Proposer
 from asrfix.settings import validate
 
 # Each thread holds a batch in memory, so a large machine is not filled unasked.
 _MOST_DEFAULT_THREADS = 8
 WIDEST_BEAM = 64
+_ENGLISH_CONFIDENCE = 0.25
 
 
 @dataclass(frozen=True)
@@ -39,9 +43,13 @@ class Runtime:
         if self.beam is not None and not 1 <= self.beam <= WIDEST_BEAM:
             raise AsrfixError(f"the beam must be from 1 to {WIDEST_BEAM}, not {self.beam}")
 
+    @property
+    def engine_threads(self) -> int:
+        return self.threads or min(cores(), _MOST_DEFAULT_THREADS)
+
 
 def _on_fast_engine(folder: ModelFolder, runtime: Runtime) -> Proposer | None:
-    threads = runtime.threads or min(cores(), _MOST_DEFAULT_THREADS)
+    threads = runtime.engine_threads
     if folder.config.architecture == "bert_fastcorrect":
         return fast_proposer(folder, runtime.base_model, threads, runtime.device)
     if folder.config.architecture == "transformer":
@@ -81,19 +89,77 @@ def _on_pytorch(folders: list[ModelFolder], runtime: Runtime) -> Proposer:
     return Search(members, runtime.beam or members[0].settings.beam).proposer()
 
 
+def _once(load: Callable[[], Judge]) -> Callable[[], Judge]:
+    lock, remembered = Lock(), cache(load)
+
+    def judge() -> Judge:
+        with lock:
+            return remembered()
+
+    return judge
+
+
+def _shipped_judge(lang: str, runtime: Runtime) -> Judge:
+    threads = runtime.engine_threads
+    if lang == "en":
+        from asrfix.english.judge import EnglishJudge
+        from asrfix.english.language_model import LanguageModel
+
+        return EnglishJudge(LanguageModel(runtime.base_model, threads, runtime.device))
+    return _judge_on(
+        fast_proposer(ModelFolder.open(lang), runtime.base_model, threads, runtime.device)
+    )
+
+
+def _judge_on(model: TwoPasses) -> Judge:
+    from asrfix.evidence.mandarin import MandarinJudge
+
+    return MandarinJudge(model)
+
+
 def load_corrector(
-    models: Sequence[str | Path], min_confidence: float | None, runtime: Runtime
+    models: Sequence[str | Path],
+    lang: str | None,
+    min_confidence: float | None,
+    terms: GivenTerms,
+    runtime: Runtime,
 ) -> Corrector:
     if min_confidence is not None and not 0 <= min_confidence <= 1:
         raise AsrfixError(f"the minimum confidence must be from 0 to 1, not {min_confidence}")
-    if not (folders := list(map(ModelFolder.open, models))):
-        raise AsrfixError("the list of models is empty; name at least one")
+    if lang not in (None, *LANGUAGES):
+        raise AsrfixError(f"unknown language '{lang}'; use {' or '.join(LANGUAGES)}")
+    listed, models = as_terms(terms), list(models) or [lang or LANGUAGES[0]]
+    if models == ["en"] and lang != "zh":
+        judge = _once(lambda: _shipped_judge("en", runtime))
+        judge()
+        return Corrector(
+            None,
+            _ENGLISH_CONFIDENCE if min_confidence is None else min_confidence,
+            "en",
+            listed,
+            judge,
+        )
+
+    folders = list(map(ModelFolder.open, models))
     for name, folder in zip(models, folders, strict=True):
         if (folders[1:] or runtime.beam) and folder.config.architecture not in AUTOREGRESSIVE:
             raise AsrfixError(
                 f"{name}: only an autoregressive model has a beam or joins an ensemble"
             )
+        if (lang := lang or folder.lang) != folder.lang:
+            raise AsrfixError(
+                f"{name}: a model for '{folder.lang}', not '{lang}'; drop --lang or --model"
+            )
     fast = runtime.precision == "int8" and len(folders) == 1
     proposer = (fast and _on_fast_engine(folders[0], runtime)) or _on_pytorch(folders, runtime)
-    own = fmean(folder.config.min_confidence for folder in folders)
-    return Corrector(proposer, own if min_confidence is None else min_confidence)
+    own, lang = fmean(folder.config.min_confidence for folder in folders), folders[0].lang
+    threshold = own if min_confidence is None else min_confidence
+    if isinstance(two_passes := proposer, TwoPasses):
+        return Corrector(proposer, threshold, lang, listed, lambda: _judge_on(two_passes), True)
+    # A local base model serves the shipped judge only if that is built on the same one.
+    shipped = ModelFolder.open("zh").vocabulary["base_signature"] if runtime.base_model else None
+    if folders[0].vocabulary.get("base_signature", shipped) != shipped:
+        runtime = replace(runtime, base_model=None)
+    return Corrector(
+        proposer, threshold, lang, listed, _once(partial(_shipped_judge, lang, runtime))
+    )

@@ -1,61 +1,46 @@
-"""Correct lines as they arrive, in constant memory."""
+"""Batch a file's blocks, in constant memory."""
 
-import json
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from collections.abc import Callable, Iterable, Iterator
 from queue import Queue
 from threading import Thread
-from typing import TextIO
 
-from asrfix.formats.segments import Segment
-from asrfix.inference.corrector import CHUNK, Corrector
-from asrfix.inference.sharding import ShardedCorrector
+from asrfix.formats.blocks import Block
+from asrfix.inference.corrector import CHUNK
 
 _CHUNK_CHARACTERS = 100_000
 
 
-def _arrivals(segments: Iterable[Segment]) -> Iterator[list[Segment]]:
+def chunks(blocks: Iterable[Block], is_pause: Callable[[], bool] = bool) -> Iterator[list[Block]]:
+    chunk: list[Block] = []
+    lines = characters = 0
+    for block in blocks:
+        chunk.append(block)
+        lines += max(len(block.transcripts), 1)
+        characters += sum(len(transcript.text) for transcript in block.transcripts)
+        if lines >= CHUNK or characters >= _CHUNK_CHARACTERS or is_pause():
+            yield chunk
+            chunk, lines, characters = [], 0, 0
+    if chunk:
+        yield chunk
+
+
+def arrivals(blocks: Iterable[Block]) -> Iterator[list[Block]]:
     """Yield all that has come so far: full batches from a file, single lines from a live pipe."""
-    waiting: Queue[Segment | Exception | None] = Queue(CHUNK)
+    waiting: Queue[Block | Exception | None] = Queue(CHUNK)
 
     def read() -> None:
         try:
-            for segment in segments:
-                waiting.put(segment)
+            for block in blocks:
+                waiting.put(block)
             waiting.put(None)
         except Exception as error:
             waiting.put(error)
 
+    def take() -> Iterator[Block]:
+        while isinstance(arrived := waiting.get(), Block):
+            yield arrived
+        if arrived is not None:
+            raise arrived
+
     Thread(target=read, daemon=True).start()
-    chunk: list[Segment] = []
-    characters = 0
-    while isinstance(arrived := waiting.get(), Segment):
-        chunk.append(arrived)
-        characters += len(arrived.text)
-        if waiting.empty() or len(chunk) == CHUNK or characters >= _CHUNK_CHARACTERS:
-            yield chunk
-            chunk, characters = [], 0
-    if arrived is not None:
-        raise arrived
-    yield chunk
-
-
-def correct_stream(
-    corrector: Corrector | ShardedCorrector,
-    segments: Iterable[Segment],
-    output: TextIO,
-    edits: TextIO | None = None,
-) -> None:
-    """Write each line back with its corrections, and each edit as a line of JSON."""
-    # Shards start once, so they take the whole input.
-    for chunk in _arrivals(segments) if isinstance(corrector, Corrector) else [list(segments)]:
-        corrections = corrector.correct_many(segment.text for segment in chunk)
-        for segment, correction in zip(chunk, corrections, strict=True):
-            output.write(segment.prefix + correction.text + segment.suffix)
-            if edits:
-                place = {"line": segment.line} | ({"id": segment.id} if segment.id else {})
-                for edit in correction.edits:
-                    edits.write(json.dumps(place | asdict(edit), ensure_ascii=False) + "\n")
-        output.flush()
-        if edits:
-            edits.flush()
+    return chunks(take(), waiting.empty)

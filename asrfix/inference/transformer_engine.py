@@ -6,11 +6,11 @@ from pathlib import Path
 
 import ctranslate2
 
-from asrfix.inference.cache import converted
 from asrfix.models.autoregressive.pieces import Pieces
 from asrfix.models.autoregressive.settings import TransformerSettings
 from asrfix.models.autoregressive.symbols import END, PADDING, Generation, fits, longest_output
-from asrfix.models.folder import ModelFolder
+from asrfix.models.cache import converted
+from asrfix.models.folder import WEIGHTS, ModelFolder
 from asrfix.models.proposals import Proposer
 from asrfix.models.rewrites import Rewrite, Rewriter
 from asrfix.text.alignment import Tokens
@@ -31,7 +31,7 @@ class FastTransformer:
             convert(folder, settings, output)
 
         self.pieces = Pieces.read(folder)
-        with converted(folder, device, build) as engine:
+        with converted(folder.config.checksums[WEIGHTS], device, build) as engine:
             self._translator = ctranslate2.Translator(
                 str(engine), device, compute_type="int8_float32", intra_threads=threads
             )

@@ -15,6 +15,7 @@ from asrfix.models import ARCHITECTURES
 from asrfix.settings import Settings, Share, validate
 
 FORMAT_VERSION = 1
+LANGUAGES = ("zh", "en")
 CONFIG = "config.json"
 WEIGHTS = "model.safetensors"
 VOCABULARY = "vocabulary.json"
@@ -72,6 +73,10 @@ class ModelFolder:
         loaded: dict[str, Any] = json.loads((self.path / VOCABULARY).read_bytes())
         return loaded
 
+    @property
+    def lang(self) -> str:
+        return str(self.vocabulary.get("lang", LANGUAGES[0]))
+
 
 def _widened(tensor: NDArray) -> NDArray:
     return tensor.astype("float32") if tensor.dtype == "float16" else tensor
@@ -104,12 +109,20 @@ def _read_config(path: Path) -> FolderConfig:
     return config
 
 
+def check_replaceable(path: Path) -> None:
+    """A new model replaces its folder whole, so that must be empty or an earlier model."""
+    ours = {CONFIG, WEIGHTS, VOCABULARY, SUBWORDS_FILE, CARD}
+    held = {file.name for file in path.iterdir()} if path.exists() else set()
+    if held and not {CONFIG, VOCABULARY} <= held <= ours:
+        raise AsrfixError(f"{path}: holds other files; name a new folder for the model")
+
+
 def write_folder(
-    path: Path, architecture: str, contents: ModelContents, min_confidence: float
+    path: Path, architecture: str, contents: ModelContents, min_confidence: float, lang: str
 ) -> None:
     files = {
         WEIGHTS: save(contents.tensors),
-        VOCABULARY: json.dumps(contents.vocabulary, ensure_ascii=False).encode(),
+        VOCABULARY: json.dumps(contents.vocabulary | {"lang": lang}, ensure_ascii=False).encode(),
         **contents.extra_files,
     }
     config = FolderConfig(

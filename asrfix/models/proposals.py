@@ -7,12 +7,16 @@ from asrfix.text.alignment import Tokens
 
 
 class Proposal(NamedTuple):
-    """Replace tokens `start` to `end` with `tokens`. An insertion has `start == end`."""
+    """Replace tokens `start` to `end` with `tokens`. An insertion has `start == end`.
+
+    A user's term is one token, in the user's spelling, and outranks what a model proposes.
+    """
 
     start: int
     end: int
     tokens: Tokens
     confidence: float
+    is_term: bool = False
 
 
 class Proposer(Protocol):

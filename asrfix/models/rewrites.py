@@ -1,6 +1,6 @@
 """Turn a model that rewrites whole lines, piece by piece, into a proposer of edits."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 from typing import NamedTuple
@@ -42,17 +42,35 @@ def _length(pieces: Iterable[str]) -> int:
     return len("".join(pieces).replace(SPACE, ""))
 
 
+def _by_token(rewrites: list[Rewrite], edges: Container[int]) -> Iterator[Rewrite]:
+    """Join the pieces of one word, and the spaces in front of it."""
+    held: list[Rewrite] = []
+    offset = 0
+    for rewrite in rewrites:
+        held.append(rewrite)
+        offset += (length := _length([rewrite.before]))
+        if length and offset in edges:
+            changed = [each.probability for each in held if each.before != each.after]
+            before, after, _ = zip(*held, strict=True)
+            yield Rewrite("".join(before), "".join(after), min(changed, default=1.0))
+            held = []
+
+
 def _proposals(tokens: Tokens, rewrites: list[Rewrite]) -> Iterator[Proposal]:
     """Join neighbouring changes, and place them among the line's own tokens."""
     if _length(rewrite.before for rewrite in rewrites) != _length(tokens):
         # An imported vocabulary normalised the text, so offsets would be wrong.
         return
     token_at = {offset: i for i, offset in enumerate(accumulate(map(len, tokens), initial=0))}
-    start = 0
-    for changed, group in groupby(rewrites, key=lambda rewrite: rewrite.before != rewrite.after):
+    start, whole = 0, _by_token(rewrites, token_at)
+    for changed, group in groupby(whole, key=lambda rewrite: rewrite.before != rewrite.after):
         before, after, probabilities = zip(*group, strict=True)
-        end = start + _length(before)
-        if changed and start in token_at and end in token_at:
-            written = tokenise("".join(after).replace(SPACE, " "))
-            yield Proposal(token_at[start], token_at[end], written, min(probabilities))
+        end, text = start + _length(before), "".join(after)
+        if changed:
+            first = token_at[start]
+            if first and before[0][0] == SPACE and text[:1].isalnum():
+                # The space went, so the new text belongs to the word in front.
+                first, text = first - 1, tokens[first - 1] + text
+            written = tokenise(text.replace(SPACE, " "))
+            yield Proposal(first, token_at[end], written, min(probabilities))
         start = end

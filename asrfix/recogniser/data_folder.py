@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from asrfix.errors import AsrfixError
 from asrfix.formats.segments import Segment
-from asrfix.formats.transcripts import check_same_ids, read_table, write_table
+from asrfix.formats.tables import check_same_ids, read_table, write_table
 
 
 class Utterance(NamedTuple):

@@ -18,8 +18,9 @@ from asrfix.cluster.jobs import Cluster, split
 from asrfix.errors import AsrfixError
 from asrfix.files import new_folder, resumable_folder, text_writer
 from asrfix.formats.decode_folder import ranks, read_best, read_rank
-from asrfix.formats.transcripts import read_table, write_table
+from asrfix.formats.tables import read_table, write_table
 from asrfix.recogniser.model import Recogniser
+from asrfix.recogniser.offline import forestall_downloads
 
 log = logging.getLogger(__name__)
 # Utterances in one `output.N`, at most. A killed run loses only the unfinished ones.
@@ -55,6 +56,7 @@ def decode(
         ]
     everything = [decoding for plan in plans.values() for decoding in plan]
     parts = [part for each in everything for part in _lay_out(each, recogniser, config, cluster)]
+    forestall_downloads(output / "decode")
     shares = filter(None, (parts[i :: cluster.jobs] for i in range(cluster.jobs)))
     cluster.run(
         _decode_parts, [(s, config, cluster.threads, gpus) for s in shares], output / "decode", gpus

@@ -11,7 +11,7 @@ import torch
 from asrfix.cluster.jobs import Cluster, split
 from asrfix.errors import AsrfixError
 from asrfix.files import new_folder
-from asrfix.formats.transcripts import write_table
+from asrfix.formats.tables import write_table
 from asrfix.recogniser.audio import excerpt, read_recording, ready_length, resampled
 from asrfix.recogniser.data_folder import Utterance, read_data_folder, write_data_folder
 from asrfix.text.view import without_word_spaces

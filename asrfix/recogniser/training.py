@@ -13,8 +13,9 @@ from pathlib import Path
 from asrfix.cluster.jobs import Cluster
 from asrfix.errors import AsrfixError
 from asrfix.files import resumable_folder, text_writer
-from asrfix.formats.transcripts import read_table
+from asrfix.formats.tables import read_table
 from asrfix.recogniser.model import EARLY
+from asrfix.recogniser.offline import forestall_downloads
 from asrfix.recogniser.prepare import LENGTHS
 
 log = logging.getLogger(__name__)
@@ -44,6 +45,7 @@ def train_recogniser(
     output, srun = output.resolve(), cluster.srun(nodes, gpus)
     inputs = [config, *(path / name for path in data for name in ("wav.scp", "text", LENGTHS))]
     resumable_folder(output, inputs, [*early_epochs, *espnet_options])
+    forestall_downloads(output)
     (output / EARLY).mkdir(exist_ok=True)
     _write_tokens(train / "text", output / "tokens.txt")
     stats = output / "stats"

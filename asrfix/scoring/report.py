@@ -33,7 +33,7 @@ def _comparison_rows(result: Comparison) -> dict[str, str]:
     }
 
 
-def describe(result: Score) -> str:
+def summary(result: Score, oracle: float | None = None) -> dict[str, str]:
     rows = {
         _METRIC_NAMES[result.metric]: f"{percent(result.error_rate)} ({result.errors} errors "
         f"in {result.reference_length} units, {result.lines} lines)",
@@ -43,4 +43,8 @@ def describe(result: Score) -> str:
     }
     if result.comparison:
         rows |= _comparison_rows(result.comparison)
+    return rows | ({} if oracle is None else {"N-best oracle": percent(oracle)})
+
+
+def describe(rows: dict[str, str]) -> str:
     return "\n".join(f"{name:<17} {value}" for name, value in rows.items())

@@ -1,7 +1,7 @@
 """FastCorrect's edit alignment: each source token takes a contiguous span of the target."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
 from rapidfuzz.distance import LCSseq, Levenshtein
@@ -118,18 +118,27 @@ def _choose_spans(source: Tokens, target: Tokens, distance: int, counts: NgramCo
     return durations
 
 
-def token_edits(source: Tokens, target: Tokens) -> Iterator[tuple[int, str, str]]:
+def token_edits(
+    source: Tokens, target: Tokens, key: Callable[[str], str] = str
+) -> Iterator[tuple[int, str, str]]:
     """Yield (source position, before, after) for single tokens; "" marks the missing side.
 
-    An insertion goes in front of its position.
+    An insertion goes in front of its position. Tokens with the same `key` align as if equal.
     """
     if not source:
         yield from ((0, "", token) for token in target)
         return
-    pieces = spans(align(source, target), target)
+    pieces = spans(align(list(map(key, source)), list(map(key, target))), target)
     for position, (token, span) in enumerate(zip(source, pieces, strict=True)):
-        anchor = span.index(token) if token in span else 0
-        yield from ((position, "", new) for new in span[:anchor])
-        if token not in span:
-            yield position, token, span[0] if span else ""
-        yield from ((position + 1, "", new) for new in span[anchor + 1 :])
+        if len(span) == 1 and span[0] == token:
+            continue
+        at = anchor(key(token), list(map(key, span)))
+        yield from ((position, "", new) for new in span[:at])
+        if not span or span[at] != token:
+            yield position, token, span[at] if span else ""
+        yield from ((position + 1, "", new) for new in span[at + 1 :])
+
+
+def anchor(token: str, span: Tokens) -> int:
+    """The place in its span that a source token takes."""
+    return span.index(token) if token in span else 0

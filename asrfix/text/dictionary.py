@@ -41,22 +41,30 @@ def learn_lexicon(sentences: Iterable[str], characters: Container[str]) -> Lexic
 
 
 @cache
-def _numbered(marked: str) -> str:
+def numbered(marked: str) -> str:
     """Turn "hǎo" into "hao3"; the neutral tone is 5."""
     syllable: str = convert(marked, Style.TONE3, strict=True)
     return syllable if syllable[-1].isdigit() else syllable + "5"
 
 
 @cache
-def _listed_readings(character: str) -> list[str]:
-    return [_numbered(marked) for marked in PINYIN_DICT[ord(character)].split(",")]
+def listed_readings(character: str) -> list[str]:
+    """Empty for a token that is no Chinese character."""
+    listed = PINYIN_DICT.get(ord(character), "") if len(character) == 1 else ""
+    return [numbered(marked) for marked in listed.split(",") if marked]
+
+
+@cache
+def toneless_syllables() -> set[str]:
+    marked = {reading for listed in set(PINYIN_DICT.values()) for reading in listed.split(",")}
+    return {numbered(reading)[:-1] for reading in marked}
 
 
 def pronounce(word: str) -> list[str]:
     """The toned syllables of a word made of everyday characters."""
     if word in PHRASES_DICT:
-        return [_numbered(readings[0]) for readings in PHRASES_DICT[word]]
-    return [_listed_readings(character)[0] for character in word]
+        return [numbered(readings[0]) for readings in PHRASES_DICT[word]]
+    return [listed_readings(character)[0] for character in word]
 
 
 @cache
@@ -70,6 +78,6 @@ def reading_counts() -> dict[str, list[tuple[str, float]]]:
     for character, counts in sorted(used.items()):
         # Word lists miss readings that occur only alone, such as de5 for 地 and 得.
         floor = counts.total() // 30
-        counts.update(dict.fromkeys(_listed_readings(character)[1:MOST_READINGS], floor))
+        counts.update(dict.fromkeys(listed_readings(character)[1:MOST_READINGS], floor))
         readings[character] = [(s, float(n)) for s, n in counts.most_common(MOST_READINGS) if n]
     return readings

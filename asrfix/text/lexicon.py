@@ -1,7 +1,7 @@
 """How well a stretch of text divides into known words."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,13 +32,19 @@ class Lexicon:
             "lexicon.log_probabilities": np.array(values, np.float16),
         }
 
-    def score(self, text: str) -> float:
-        """The log-probability of the likeliest division into words."""
+    def score(self, text: str, extra: Callable[[str], float] | None = None) -> float:
+        """The log-probability of the likeliest division into words.
+
+        `extra` gives probability to add to any run of two or more characters.
+        """
         find, best = self.log_probabilities.get, [0.0]
         for end in range(1, len(text) + 1):
             score = best[-1] + find(text[end - 1], _UNKNOWN)
             for start in range(max(end - LONGEST_WORD, 0), end - 1):
-                if word := find(text[start:end]):
+                word = find(text[start:end])
+                if extra and (more := extra(text[start:end])):
+                    word = math.log(more + (math.exp(word) if word else 0))
+                if word:
                     score = max(score, best[start] + word)
             best.append(score)
         return best[-1]

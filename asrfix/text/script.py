@@ -7,6 +7,8 @@ import opencc
 
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 HAN_RUN = re.compile(f"[{HAN}]+")
+# Kana, and characters that only written Cantonese uses.
+_OTHER_LANGUAGE = re.compile("[\u3041-\u3096\u30a1-\u30fa嘅咗喺佢冇嚟啲哋嘢咁唔]")
 
 
 @cache
@@ -47,3 +49,12 @@ def _leaning(character: str) -> int:
 
 def is_traditional(text: str) -> bool:
     return sum(map(_leaning, "".join(HAN_RUN.findall(text)))) > 0
+
+
+def is_simplified(text: str) -> bool:
+    return sum(map(_leaning, "".join(HAN_RUN.findall(text)))) < 0
+
+
+def is_other_language(text: str) -> bool:
+    """Whether the line is Japanese or Cantonese."""
+    return bool(_OTHER_LANGUAGE.search(text))

@@ -11,7 +11,7 @@ Floats = NDArray[np.float32]
 Integers = NDArray[np.integer]
 TONES = 5
 # The probability of a mishearing that has nothing to do with sound.
-_CHANCE = 2e-5
+CHANCE = 2e-5
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,15 @@ class Sounds:
         return np.unique([syllable[:-1] for syllable in self.syllables], return_inverse=True)[1]
 
     @cached_property
+    def _commonest(self) -> dict[str, str]:
+        first = self.readings[:, 0].tolist()
+        return {c: self.syllables[i][:-1] for c, i in zip(self.characters, first, strict=True)}
+
+    def toneless_of(self, token: str) -> str:
+        """A character's commonest syllable. Any other token stands for itself."""
+        return self._commonest.get(token, token)
+
+    @cached_property
     def tones(self) -> Integers:
         return np.array([int(syllable[-1]) - 1 for syllable in self.syllables])
 
@@ -77,5 +86,5 @@ class Sounds:
         mixed = by_syllable.sum(axis=1)
         odds = np.ones((len(heard), len(self.characters)), np.float32)
         for readings, shares in zip(self.readings.T, self.reading_shares.T, strict=True):
-            odds += mixed.take(readings, axis=1) * (shares / _CHANCE)
+            odds += mixed.take(readings, axis=1) * (shares / CHANCE)
         return np.log(odds) * (heard >= 0)[:, None]

@@ -7,7 +7,9 @@ from asrfix.text.script import HAN, HAN_RUN, in_gb2312, to_simplified
 
 _URL = r"[A-Za-z][A-Za-z0-9+]{1,15}://[^\s，。！？；、：“”（）《》]+"
 _MARK = r"<[!-;=?-~]{1,32}>"
-_TOKEN = re.compile(rf"{_URL}|{_MARK}|[A-Za-z0-9]+|[^\s\ufeff\u200b]")
+_LATIN = "A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f"
+_WORD = re.compile(rf"[{_LATIN}0-9]+(?:['’][{_LATIN}]+)*")
+_TOKEN = re.compile(rf"{_URL}|{_MARK}|{_WORD.pattern}|[^\s\ufeff\u200b]")
 _WORD_SPACE = re.compile(f"(?<=[{HAN}]) | (?=[{HAN}])")
 
 
@@ -36,3 +38,15 @@ def tokenise(text: str) -> list[str]:
 def without_word_spaces(text: str) -> str:
     """Join Chinese words, and leave one space between others."""
     return _WORD_SPACE.sub("", " ".join(text.split()))
+
+
+def is_word(token: str) -> bool:
+    """Whether a token is a Latin word or a number."""
+    return bool(_WORD.fullmatch(token))
+
+
+def in_case_of(new: str, old: str, line: str) -> str:
+    """Write `new` as it would be in the place of `old`."""
+    if line.isupper() and not HAN_RUN.search(line):
+        return new.upper()
+    return new[:1].upper() + new[1:] if old[:1].isupper() and old.split("'")[0] != "I" else new

@@ -87,6 +87,8 @@ class Dev(Settings):
     # Lines of each set scored while training. The final threshold is chosen on all of them.
     sample_lines: PositiveInt = 1000
     max_harm: Share = 0.015
+    # Whether to fit bert_fastcorrect's decoding weights to these sets as well.
+    tune_decoding: bool = False
 
 
 class TrainConfig(Settings):
@@ -94,6 +96,7 @@ class TrainConfig(Settings):
     paths: dict[str, Any] = Field(default_factory=dict)
     output: Path
     architecture: str
+    lang: Literal["zh", "en"] = "zh"
     model: dict[str, Any] = Field(default_factory=dict)
     # A shipped model's name or a model folder, to train further.
     start_from: str | None = None
@@ -131,6 +134,10 @@ class TrainConfig(Settings):
     def _check_names(self) -> Self:
         if self.architecture not in ARCHITECTURES:
             raise ValueError(f"architecture must be one of: {', '.join(ARCHITECTURES)}")
+        if self.lang == "en" and self.architecture.startswith("bert"):
+            raise ValueError(
+                "the bert architectures read pinyin; English needs transformer or fastcorrect"
+            )
         if len({stage.name for stage in self.stages}) < len(self.stages):
             raise ValueError("each stage needs a name of its own")
         return self
@@ -149,6 +156,9 @@ def _read_tree(path: Path, heirs: Sequence[Path] = ()) -> DictConfig:
     if path.resolve() in heirs:
         raise AsrfixError(f"{path}: extends itself")
     inherited = _read_tree(path.parent / str(parent), [*heirs, path.resolve()])
+    if "model" in tree and "architecture" in tree:
+        # Another architecture's settings would not fit.
+        inherited.pop("model", None)
     inherited.merge_with(tree)
     return inherited
 

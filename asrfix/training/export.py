@@ -1,15 +1,18 @@
 """Write the trained model's folder, with its threshold and its card."""
 
 import logging
+from dataclasses import replace
 from pathlib import Path
 
 import asrfix
 from asrfix.files import discard_scratch, staged
 from asrfix.models.base import CorrectorModel
+from asrfix.models.bert.decoding import TwoPasses
 from asrfix.models.folder import CARD, write_folder
 from asrfix.scoring.report import markdown_table, percent
 from asrfix.training.checkpoint import Checkpoint
 from asrfix.training.config import TrainConfig
+from asrfix.training.tuning import tuned_decoding
 from asrfix.training.validation import Validation, read_dev_sets, validate_model
 
 log = logging.getLogger(__name__)
@@ -22,11 +25,19 @@ def export(
     discard_scratch(path)
     with staged(path) as scratch:
         # The threshold is chosen on the engine that users will run, int8 rounding included.
-        write_folder(scratch, config.architecture, contents, min_confidence=1.0)
+        write_folder(scratch, config.architecture, contents, 1.0, config.lang)
         device = next(model.parameters()).device.type
         proposer = asrfix.load(scratch, base_model=base_model, device=device).proposer
-        dev = validate_model(proposer, read_dev_sets(config.dev.pairs), config.dev.max_harm)
-        write_folder(scratch, config.architecture, contents, dev.min_confidence)
+        assert proposer, "a model folder was loaded"
+        sets, max_harm = read_dev_sets(config.dev.pairs), config.dev.max_harm
+        if config.dev.tune_decoding and isinstance(proposer, TwoPasses):
+            decoding = tuned_decoding(proposer, sets, max_harm)
+            proposer = TwoPasses(proposer.reader, proposer.lexicon, decoding)
+            contents = replace(
+                contents, settings=contents.settings.model_copy(update={"decoding": decoding})
+            )
+        dev = validate_model(proposer, sets, max_harm, config.lang)
+        write_folder(scratch, config.architecture, contents, dev.min_confidence, config.lang)
         (scratch / CARD).write_text(_card(config, stages, dev), encoding="utf-8")
     log.info(
         "Wrote %s. On dev at confidence %g: WERR %s, harm %s.",

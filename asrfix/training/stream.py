@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from asrfix.data.batching import token_batches
 from asrfix.data.examples import Example, as_spoken, cut, thin
 from asrfix.data.masking import mask_correct
-from asrfix.data.noise import Noiser
+from asrfix.data.noise import AnyNoiser, noiser_for
 from asrfix.data.sources import Drawn, mix
 from asrfix.models.base import CorrectorModel
 from asrfix.text.alignment import NgramCounts, Tokens, count_ngrams
@@ -52,8 +52,10 @@ class StageStream:
         self._sizes = [sum(1 for _ in source.read()) for source in stage.data]
 
     @cached_property
-    def _noiser(self) -> Noiser:
-        return Noiser(self._stage.noise.applied_to(self._config.noise.load()))
+    def _noiser(self) -> AnyNoiser:
+        return noiser_for(
+            self._config.lang, self._stage.noise.applied_to(self._config.noise.load())
+        )
 
     @cached_property
     def _counts(self) -> NgramCounts:

@@ -215,7 +215,9 @@ class Trainer:
         """Score the current weights on dev, and keep them if they are the stage's best."""
         self.model.eval()
         with self.accelerator.autocast():
-            dev = validate_model(self.model.proposer(), self._dev_sample, self.config.dev.max_harm)
+            dev = validate_model(
+                self.model.proposer(), self._dev_sample, self.config.dev.max_harm, self.config.lang
+            )
         tqdm.write(f"{label}, dev WERR {dev.werr:.2f}%", sys.stderr)
         if dev.werr >= state.best_werr:
             state.best_werr, state.best_weights = dev.werr, self._snapshot()

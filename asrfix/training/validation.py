@@ -8,11 +8,11 @@ from statistics import fmean
 
 from asrfix.data.pairs import Pair, read_pairs
 from asrfix.errors import AsrfixError
-from asrfix.inference.corrector import Corrector, apply
+from asrfix.evidence.line import Line
+from asrfix.inference.corrector import Corrector
 from asrfix.models.proposals import Proposer
 from asrfix.scoring.results import distinct_names
 from asrfix.scoring.score import Comparison, score
-from asrfix.text.view import View
 
 DevSets = dict[str, list[Pair]]
 # The last one turns the model off, for when no other keeps harm within the limit.
@@ -45,15 +45,19 @@ def read_dev_sets(folders: Sequence[Path], most_lines: int | None = None) -> Dev
     return sets
 
 
-def validate_model(proposer: Proposer, sets: DevSets, max_harm: float) -> Validation:
+def validate_model(
+    proposer: Proposer, sets: DevSets, max_harm: float, lang: str = "zh"
+) -> Validation:
     """Return the threshold with the fewest errors among those that keep within `max_harm`."""
     results: dict[float, dict[str, Comparison]] = {threshold: {} for threshold in _THRESHOLDS}
     for name, pairs in sets.items():
         hypotheses, references = zip(*pairs, strict=True)
-        views = [View.of(hypothesis) for hypothesis in hypotheses]
-        proposals = Corrector(proposer, 0.0).propose(views)
+        lines, corrector = list(map(Line.of, hypotheses)), Corrector(proposer, 0.0, lang)
+        views, proposals = [line.view for line in lines], corrector.propose(lines)
         for threshold in _THRESHOLDS:
-            texts = [apply(v, p, threshold).text for v, p in zip(views, proposals, strict=True)]
+            texts = [
+                corrector.apply(v, p, threshold).text for v, p in zip(views, proposals, strict=True)
+            ]
             comparison = score(references, texts, hypotheses).comparison
             assert comparison, "a baseline was given"
             results[threshold][name] = comparison

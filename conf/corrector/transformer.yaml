@@ -4,5 +4,3 @@ extends: fastcorrect.yaml
 output: exp/transformer
 
 architecture: transformer
-model:
-  pointer: true

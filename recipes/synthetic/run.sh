@@ -15,7 +15,7 @@ source "$(dirname "$0")/../audio.sh"
 sentences=1000 word_lists=9000
 own_options+=(--sentences --word-lists)
 asr_config=$root/conf/asr/tiny.yaml decode_config=$root/conf/asr/decode_tiny.yaml
-sample_rate=8000 speeds=1.0 early_epochs=8 copies=6 nj=2
+sample_rate=8000 speeds=1.0 early_epochs="3 5" copies=6 nj=2
 # The dev set has so few correct lines that the usual limit would allow none to change.
 overrides=(dev.max_harm=0.1)
 note="The speech is synthetic (eSpeak NG) and the recogniser is tiny. These figures show that \

@@ -15,7 +15,7 @@ class Pieces:
     """SentencePiece cuts the line if there is a model for it, and the word list otherwise."""
 
     def __init__(self, plain: Sequence[str], sentencepiece: bytes | None) -> None:
-        self.symbols, self._subwords = Symbols(plain), None
+        self.symbols, self._subwords = Symbols(plain, "" if sentencepiece else " "), None
         self._words = {piece for piece in plain if HAN_RUN.fullmatch(piece)}
         self._longest = max(map(len, self._words), default=1)
         if sentencepiece:

@@ -30,7 +30,9 @@ def fits(line: Tokens) -> bool:
 
 
 class Symbols:
-    def __init__(self, plain: Iterable[str]) -> None:
+    def __init__(self, plain: Iterable[str], glue: str = "") -> None:
+        """`glue` goes in front of symbols that do not carry their own spaces."""
+        self._glue = glue
         self.plain = [piece for piece in plain if piece not in SPECIALS]
         self.pieces = [*SPECIALS, *self.plain]
         # Text that spells a marker, such as `</s>`, is only an unknown word.
@@ -57,7 +59,11 @@ class Symbols:
             # An unknown piece cannot be spelt, so the source stays.
             stays = duration == KEPT or any(i < len(SPECIALS) for i in output.ids[start:end])
             rewrites.append(
-                Rewrite(piece, piece if stays else "".join(written[start:end]), sureness)
+                Rewrite(
+                    piece,
+                    piece if stays else "".join(self._glue + each for each in written[start:end]),
+                    sureness,
+                )
             )
             start = end
         return rewrites

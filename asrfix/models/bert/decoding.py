@@ -7,11 +7,12 @@ masked, so that sound and context speak without the pull of the written characte
 from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 
 from asrfix.data.masking import MASK
-from asrfix.models.bert.doubts import Doubt
+from asrfix.models.bert.doubts import Doubt, Lead
 from asrfix.models.bert.heads import Judgement
 from asrfix.models.bert.inventory import Row
 from asrfix.models.bert.labels import Fate
@@ -32,6 +33,20 @@ _TRUSTED = np.log(0.6)
 _SURELY_KEPT = np.log(0.998)
 
 
+class Brief(NamedTuple):
+    """What else is known about a line: leads, and the text around it for the second pass."""
+
+    leads: Sequence[Lead] = ()
+    before: Tokens = ()
+    after: Tokens = ()
+
+
+@dataclass(frozen=True, eq=False)
+class _FirstRow(Row):
+    # By place, the outcomes that leads point to.
+    led: dict[int, list[int]]
+
+
 @dataclass(frozen=True, eq=False)
 class _MaskedRow(Row):
     line: int
@@ -41,27 +56,43 @@ class _MaskedRow(Row):
 class TwoPasses:
     def __init__(self, reader: Reader, lexicon: Lexicon, settings: Decoding) -> None:
         self.reader, self._inventory, self._settings = reader, reader.inventory, settings
-        self._characters = reader.inventory.sounds.characters
-        self._ranker = Ranker(reader.inventory.sounds, lexicon, settings)
+        self.sounds, self.lexicon = reader.inventory.sounds, lexicon
+        self._characters = self.sounds.characters
+        self.ranker = Ranker.of(self.sounds, lexicon, settings)
 
     def propose(self, lines: Sequence[Tokens]) -> list[list[Proposal]]:
-        doubts = self.doubts(lines)
-        return [list(self._ranker.rank(*pair)) for pair in zip(lines, doubts, strict=True)]
+        doubts = self.doubts(lines, [Brief()] * len(lines))
+        return [list(self.ranker.rank(*pair)) for pair in zip(lines, doubts, strict=True)]
 
-    def doubts(self, lines: Sequence[Tokens]) -> list[list[Doubt]]:
+    def doubts(self, lines: Sequence[Tokens], briefs: Sequence[Brief]) -> list[list[Doubt]]:
         """Each line's doubts after both passes, in order of place."""
-        rows = [self._inventory.row(line, line) for line in lines]
-        first = self.reader.read(rows, self._first_pass)
+        first = self.reader.read(list(map(self._first_row, lines, briefs)), self._first_pass)
         masked_rows = [
-            self._masked_row(i, lines[i], doubts, group)
+            self._masked_row(i, lines[i], briefs[i], doubts, group)
             for i, doubts in enumerate(first)
-            for group in self._mask_groups(doubts)
+            for group in self._mask_groups(doubts, briefs[i])
         ]
         latest = [{doubt.place: doubt for doubt in doubts} for doubts in first]
         second = self.reader.read(masked_rows, self._second_pass)
         for row, doubts in zip(masked_rows, second, strict=True):
             latest[row.line].update((doubt.place, doubt) for doubt in doubts)
         return [[doubts[place] for place in sorted(doubts)] for doubts in latest]
+
+    def keeping(self, lines: Sequence[Tokens]) -> list[Floats]:
+        """For each token, the log-probability that it should stay as it is."""
+
+        def by_row(rows: Sequence[Row], judged: Judgement) -> list[Floats]:
+            return list(judged.fates[:, Fate.KEPT].reshape(len(rows), -1)[:, 1:-1])
+
+        return self.reader.read([self._inventory.row(line, line) for line in lines], by_row)
+
+    def _first_row(self, line: Tokens, brief: Brief) -> _FirstRow:
+        row = self._inventory.row(line, line)
+        led: dict[int, list[int]] = {}
+        for place, text, _ in brief.leads:
+            outcome = self.sounds.index.get(text) if text else len(self._characters)
+            led.setdefault(place, []).extend([] if outcome is None else [outcome])
+        return _FirstRow(row.tokens, row.heard, led)
 
     def _outcomes(self, judged: Judgement, positions: Integers) -> Floats:
         """[position, outcome] log-probabilities: every character, and last of all nothing."""
@@ -70,29 +101,34 @@ class TwoPasses:
         characters = self.reader.heads.characters(judged) + present
         return np.hstack([characters, judged.fates[:, [Fate.DELETED]]])
 
-    def _first_pass(self, rows: Sequence[Row], judged: Judgement) -> list[list[Doubt]]:
+    def _first_pass(self, rows: Sequence[_FirstRow], judged: Judgement) -> list[list[Doubt]]:
         length, least = len(rows[0]), self._settings.least_doubt
         doubts: list[list[Doubt]] = [[] for _ in rows]
-        unsure = (judged.fates[:, Fate.KEPT] < _SURELY_KEPT) & (judged.heard >= 0)
-        positions = np.flatnonzero(unsure)
+        unsure = judged.fates[:, Fate.KEPT] < _SURELY_KEPT
+        gaping = judged.gaps > np.log(self._settings.second_pass_doubt)
+        for number, row in enumerate(rows):
+            for place in row.led:
+                (unsure if place % 2 else gaping)[number * length + (place + 1) // 2] = True
+        positions = np.flatnonzero(unsure & (judged.heard >= 0))
         for position, outcomes in zip(positions, self._outcomes(judged, positions), strict=True):
-            (row, column), written = divmod(int(position), length), judged.heard[position]
-            if outcomes[written] < np.log1p(-least):
-                doubts[row].append(Doubt.of_token(column - 1, written, outcomes))
-        for position in np.flatnonzero(judged.gaps > np.log(self._settings.second_pass_doubt)):
-            row, column = divmod(int(position), length)
+            (number, column), written = divmod(int(position), length), judged.heard[position]
+            led = rows[number].led.get(2 * column - 1)
+            if outcomes[written] < np.log1p(-least) or led is not None:
+                doubts[number].append(Doubt.of_token(column - 1, written, outcomes, led or ()))
+        for position in np.flatnonzero(gaping):
+            number, column = divmod(int(position), length)
             if column < length - 1:
-                doubts[row].append(
-                    Doubt.of_gap(column, len(self._characters), judged.gaps[position])
-                )
+                logit, led = judged.gaps[position], rows[number].led.get(2 * column)
+                doubts[number].append(Doubt.of_gap(column, len(self._characters), logit, led or ()))
         return doubts
 
-    def _mask_groups(self, doubts: list[Doubt]) -> list[list[Doubt]]:
-        """Share the strong doubts among a few rows, the strongest first."""
+    def _mask_groups(self, doubts: list[Doubt], brief: Brief) -> list[list[Doubt]]:
+        """Share the strong and the urgent doubts among a few rows, the strongest first."""
         groups: list[list[Doubt]] = [[] for _ in range(self._settings.second_pass_rows)]
+        urgent = {lead.place for lead in brief.leads if lead.urgent}
         for doubt in sorted(doubts, key=attrgetter("strength"), reverse=True):
-            if doubt.strength < self._settings.second_pass_doubt:
-                break
+            if doubt.strength < self._settings.second_pass_doubt and doubt.place not in urgent:
+                continue
             for group in groups:
                 if all(abs(doubt.place - other.place) > _MASK_DISTANCE for other in group):
                     group.append(doubt)
@@ -100,7 +136,7 @@ class TwoPasses:
         return [sorted(group, key=attrgetter("place")) for group in groups if group]
 
     def _masked_row(
-        self, number: int, line: Tokens, doubts: list[Doubt], masked: list[Doubt]
+        self, number: int, line: Tokens, brief: Brief, doubts: list[Doubt], masked: list[Doubt]
     ) -> _MaskedRow:
         heard = [token for written in line for token in ("", written)] + [""]
         for doubt in doubts:
@@ -111,7 +147,11 @@ class TwoPasses:
         for doubt in masked:
             shown[doubt.place] = MASK
         used = [place for place, token in enumerate(shown) if token]
-        row = self._inventory.row((shown[i] for i in used), (heard[i] for i in used))
+        before = [*brief.before, "，"] if brief.before else []
+        after = ["，", *brief.after] if brief.after else []
+        row = self._inventory.row(
+            *([*before, *(side[i] for i in used), *after] for side in (shown, heard))
+        )
         return _MaskedRow(row.tokens, row.heard, number, masked)
 
     def _second_pass(self, rows: Sequence[_MaskedRow], judged: Judgement) -> list[list[Doubt]]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from asrfix.data.examples import Example
 from asrfix.data.masking import MASK
-from asrfix.text.alignment import spans
+from asrfix.text.alignment import anchor, spans
 
 # The decoder meets doubts that prove unfounded, and errors that nobody doubted.
 _FALSE_ALARM_RATE = 0.08
@@ -56,9 +56,9 @@ def _expand(example: Example) -> list[Slot]:
     slots = []
     pieces = spans(example.durations, example.target)
     for shown, token, span in zip(example.shown, example.source, pieces, strict=True):
-        anchor = span.index(token) if token in span else 0
+        at = anchor(token, span)
         slots += [
-            Slot(shown, token, meant) if i == anchor else Slot(MASK, "", meant)
+            Slot(shown, token, meant) if i == at else Slot(MASK, "", meant)
             for i, meant in enumerate(span or [""])
         ]
     return slots

@@ -1,4 +1,4 @@
-"""Find the pretrained base model, on disk or on the Hugging Face hub."""
+"""Read the pretrained base model."""
 
 import hashlib
 import json
@@ -10,43 +10,14 @@ from safetensors import SafetensorError, safe_open
 from asrfix.errors import AsrfixError
 from asrfix.models.bert.settings import AdapterSettings
 from asrfix.models.folder import ModelFolder
+from asrfix.models.hub import find_files
 from asrfix.text.sounds import Floats
 
 BASE_FILES = ("config.json", "vocab.txt", "model.safetensors")
-_PATIENCE_SECONDS = 30
 
 
 def find_base_model(settings: AdapterSettings, folder: Path | None = None) -> Path:
-    """Return a folder that holds `BASE_FILES`, downloading them if need be."""
-    if folder is None:
-        local = Path(settings.base_model)
-        folder = local if local.is_dir() else _download(settings)
-    if missing := [name for name in BASE_FILES if not (folder / name).is_file()]:
-        raise AsrfixError(
-            f"{folder}: no {missing[0]}; a base model folder holds "
-            f"{', '.join(BASE_FILES)} of {settings.base_model}"
-        )
-    return folder
-
-
-def _download(settings: AdapterSettings) -> Path:
-    # Slow to import, and needed on first use only.
-    import huggingface_hub as hub
-
-    name, revision = settings.base_model, settings.revision
-    try:
-        paths = [hub.try_to_load_from_cache(name, file, revision=revision) for file in BASE_FILES]
-        if not all(isinstance(path, str) for path in paths):
-            # A download retries for minutes, so first see whether the hub answers at all.
-            probe = hub.hf_hub_url(name, BASE_FILES[0], revision=revision)
-            hub.get_hf_file_metadata(probe, timeout=_PATIENCE_SECONDS)
-            paths = [hub.hf_hub_download(name, file, revision=revision) for file in BASE_FILES]
-    except Exception as error:  # The hub client lets its HTTP library's own errors through.
-        raise AsrfixError(
-            f"cannot download {name} ({type(error).__name__}); connect to the "
-            "network, set HF_ENDPOINT to a mirror, or pass --base-model DIR"
-        ) from error
-    return Path(str(paths[0])).parent
+    return find_files(settings.base_model, settings.revision, BASE_FILES, folder)
 
 
 def read_base_config(folder: Path) -> dict[str, Any]:

@@ -10,19 +10,18 @@ from platformdirs import user_cache_path
 
 from asrfix.errors import AsrfixError
 from asrfix.files import discard_scratch, staged
-from asrfix.models.folder import WEIGHTS, ModelFolder
 
 # Raise this when a conversion writes something else, so that old cache entries go unused.
 _LAYOUT = 1
 
 
 @contextmanager
-def converted(folder: ModelFolder, device: str, convert: Callable[[Path], None]) -> Iterator[Path]:
+def converted(digest: str, device: str, convert: Callable[[Path], None]) -> Iterator[Path]:
     """Yield the converted model's folder, to load. The first caller builds it while others wait."""
     if device == "cuda" and not ctranslate2.get_cuda_device_count():
         raise AsrfixError("no CUDA device was found; use --device cpu")
     cache = Path(os.environ.get("ASRFIX_CACHE") or user_cache_path("asrfix"))
-    entry = cache / f"int8-{_LAYOUT}-{folder.config.checksums[WEIGHTS][:16]}"
+    entry = cache / f"int8-{_LAYOUT}-{digest[:16]}"
     if not entry.is_dir():
         _build(entry, convert)
     try:

@@ -1,0 +1,1 @@
+"""The English judge: a language model, and what it chooses among."""

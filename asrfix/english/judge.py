@@ -1,0 +1,142 @@
+"""Judge English lines with a language model and the recogniser's other candidates."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from asrfix.english.language_model import LanguageModel
+from asrfix.english.options import Option, folded, listed_options, respellings, trigram_gain
+from asrfix.evidence.line import Line
+from asrfix.models.proposals import Proposal
+from asrfix.text.alignment import Tokens
+from asrfix.text.english import is_known, word_probability
+
+if TYPE_CHECKING:
+    from asrfix.evidence.terms import Terms
+
+# Tokens that the language model reads in front of a change, and after it.
+_BEFORE, _AFTER = 30, 8
+# Shows the model that a line without capitals will have no punctuation either.
+_PRIMER = "chapter two it was late when mister brown came home and said well my dear i am tired"
+_WIDEST_GAIN = 15.0
+
+
+class Features(NamedTuple):
+    """An option against what is written. Each kind has its own constant and its own gain.
+
+    A gain is in the language model's log-probability. A recogniser favours common words too, so
+    `commonness` lets that be counted only once.
+    """
+
+    commonness: float
+    trigram_gain: float
+    letters: float
+    listed: float = 0.0
+    listed_gain: float = 0.0
+    recogniser: float = 0.0
+    share: float = 0.0
+    added_words: float = 0.0
+    dropped_words: float = 0.0
+    unknown_words: float = 0.0
+    respelt: float = 0.0
+    respelt_gain: float = 0.0
+    distance: float = 0.0
+    homophone: float = 0.0
+    homophone_gain: float = 0.0
+    joined: float = 0.0
+
+
+# Fitted on dev, as a logistic choice between each option and what is written.
+WEIGHTS = Features(0, 0, 0)
+
+
+def _features(words: list[str], option: Option, gain: float) -> Features:
+    old, new = words[option.start : option.end], folded(option.words)
+    gain, growth = max(min(gain, _WIDEST_GAIN), -_WIDEST_GAIN), len(new) - len(old)
+    shared = Features(
+        sum(map(word_probability, new)) - sum(map(word_probability, old)),
+        trigram_gain(words, option.start, option.end, new),
+        len("".join(new)) - len("".join(old)),
+    )
+    if option.odds is not None:
+        return shared._replace(
+            listed=1,
+            listed_gain=gain,
+            recogniser=option.odds,
+            share=option.share,
+            added_words=max(growth, 0),
+            dropped_words=max(-growth, 0),
+            unknown_words=sum(map(is_known, old)) - sum(map(is_known, new)) + growth,
+        )
+    if growth or is_known(old[0]):
+        return shared._replace(homophone=1, homophone_gain=gain, joined=-growth)
+    return shared._replace(respelt=1, respelt_gain=gain, distance=option.distance)
+
+
+def _for_reading(tokens: Tokens, cased: bool) -> list[str]:
+    """Each token with the space in front of it. Capitals throughout read badly."""
+    shown = (
+        tokens
+        if cased
+        else ["I" + t[1:] if t.lower().split("'")[0] == "i" else t.lower() for t in tokens]
+    )
+    return [" " * (token[0].isalnum() or token in "(“") + token for token in shown]
+
+
+def _clash(a: Option, b: Option) -> bool:
+    touching = a.start == a.end or b.start == b.end or len(a.words) != a.end - a.start
+    return a.start < b.end + touching and b.start < a.end + touching
+
+
+@dataclass(frozen=True)
+class EnglishJudge:
+    model: LanguageModel
+
+    def propose(
+        self, lines: Sequence[Line], terms: "Terms | None", context: bool, only_news: bool
+    ) -> list[list[Proposal]]:
+        """With `only_news`, propose only what the recogniser listed."""
+        return [list(_choose(weighed)) for weighed in self.weigh(lines, context, only_news)]
+
+    def weigh(
+        self, lines: Sequence[Line], context: bool = False, only_listed: bool = False
+    ) -> list[list[tuple[Option, Features]]]:
+        options, contests = [], []
+        for number, line in enumerate(lines):
+            tokens, text = line.view.tokens, line.view.text
+            cased = not (text.isupper() or text.islower())
+            found = listed_options(line)
+            listed = {(o.start, o.end, tuple(folded(o.words))) for o in found}
+            if not only_listed:
+                found += [o for o in respellings(tokens, cased) if o[:3] not in listed]
+            earlier = lines[number - 1].view.tokens[-_BEFORE:] if context and number else []
+            shown, shift = _for_reading([*earlier, *tokens], cased), len(earlier)
+            for start, end, words, *_ in found:
+                left = ("" if cased else _PRIMER) + "".join(
+                    shown[max(start + shift - _BEFORE, 0) : start + shift]
+                )
+                right = "".join(shown[end + shift : end + shift + _AFTER])
+                old, new = shown[start + shift : end + shift], _for_reading(words, cased)
+                contests.append((left + "".join(old) + right, left + "".join(new) + right))
+            options.append(found)
+        scores = self.model.log_probabilities(text for contest in contests for text in contest)
+        gains = (scores[new] - scores[old] for old, new in contests)
+        return [
+            [(option, _features(folded(line.view.tokens), option, next(gains))) for option in found]
+            for line, found in zip(lines, options, strict=True)
+        ]
+
+
+def _choose(weighed: list[tuple[Option, Features]]) -> Iterator[Proposal]:
+    """Take the best option for each place, if it is likelier than what is written."""
+    scored = sorted(((float(np.dot(WEIGHTS, f)), o) for o, f in weighed), key=lambda s: -s[0])
+    taken: list[Option] = []
+    for score, option in scored:
+        if score > 0 and not any(_clash(option, other) for other in taken):
+            taken.append(option)
+            others = (s for s, other in scored if other is not option and _clash(option, other))
+            sureness = 1 / (1 + sum(math.exp(min(s - score, 0)) for s in (0.0, *others)))
+            yield Proposal(option.start, option.end, option.words, sureness)

@@ -1,0 +1,1 @@
+"""What the recogniser and the user know besides the line: n-best lists, terms, the document."""

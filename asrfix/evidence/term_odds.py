@@ -1,0 +1,89 @@
+"""How likely it is that a place which sounds like a term was meant as that term."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from asrfix.evidence.han_terms import Match
+from asrfix.models.bert.doubts import Doubt
+from asrfix.text.alignment import Tokens
+from asrfix.text.lexicon import LONGEST_WORD, Lexicon
+from asrfix.text.sounds import Sounds
+
+# A shorter list makes each term no likelier than this, or it would overwrite ordinary words.
+_SHORT_LIST = 400
+_WIDEST_ODDS = 12.0
+
+
+class Look(NamedTuple):
+    """What can be told without the model.
+
+    Attributes:
+        one: Always 1.
+        sound: The log-probability of the mishearings.
+        strangeness: How improbable the written text is, as words, given its neighbours.
+        crowd: The log of the list's size.
+        length: The term's, up to six.
+        changes: The characters that would change.
+    """
+
+    one: float
+    sound: float
+    strangeness: float
+    crowd: float
+    length: float
+    changes: float
+
+    @classmethod
+    def at(cls, match: Match, tokens: Tokens, lexicon: Lexicon, size: int) -> "Look":
+        reach, score = LONGEST_WORD - 1, lexicon.score
+        left, written, right = (
+            "".join(token[0] for token in tokens[max(start, 0) : end])
+            for start, end in (
+                (match.start - reach, match.start),
+                (match.start, match.end),
+                (match.end, match.end + reach),
+            )
+        )
+        strangeness = score(left) + score(right) - score(left + written + right)
+        crowd = math.log(max(size / _SHORT_LIST, 1))
+        return cls(1, match.sound, strangeness, crowd, min(len(written), 6), len(match.changes))
+
+
+class Hearing(NamedTuple):
+    """The model's mean log-probabilities for what is written, and its odds for the term."""
+
+    written_first: float
+    written_second: float
+    odds_first: float
+    odds_second: float
+
+    @classmethod
+    def of(cls, match: Match, doubts: Mapping[int, Doubt], sounds: Sounds) -> "Hearing":
+        rows = []
+        for position, token in match.changes.items():
+            if not (doubt := doubts.get(2 * position + 1)):
+                # A character that the model does not know is doubtful enough.
+                rows.append([-1.0, -1.0, 0.0, 0.0])
+                continue
+            passes = np.stack([doubt.first, doubt.second])
+            found = np.flatnonzero(doubt.options == sounds.index.get(token, -1))
+            meant = passes[:, found[0]] if len(found) else np.full(2, -_WIDEST_ODDS / 2)
+            rows.append([*passes[:, 0], *(meant - passes[:, 0])])
+        return cls(*np.clip(rows, -_WIDEST_ODDS, _WIDEST_ODDS).mean(axis=0).tolist())
+
+
+# Logistic weights, fitted on dev: for a first sifting, and for the decision.
+SIFTING = Look(-6.62, 0.99, 0.39, -0.37, 0.49, 1.02)
+DECIDING = Look(-1.05, 0.61, 0.32, -0.42, -0.05, 0.51), Hearing(0.13, 0.45, 0.29, 0.24)
+
+
+def first_odds(look: Look) -> float:
+    return sum(a * b for a, b in zip(SIFTING, look, strict=True))
+
+
+def probability(look: Look, hearing: Hearing) -> float:
+    odds = np.dot([*DECIDING[0], *DECIDING[1]], [*look, *hearing])
+    return math.exp(-np.logaddexp(0, -odds))

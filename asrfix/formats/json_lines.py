@@ -1,0 +1,71 @@
+"""JSON Lines: an object on each line, with a text, an n-best list or both."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from asrfix.errors import AsrfixError
+from asrfix.formats.blocks import Block, Input, Transcript
+from asrfix.formats.fields import IDS, LISTS, first_of, text_field
+from asrfix.formats.json_strings import Located, parse_located
+from asrfix.formats.lines import BOM, read_lines
+from asrfix.formats.nbest import NBest
+
+
+def read_json_lines(source: Input) -> Iterator[Block]:
+    field = None
+    for number, line in enumerate(read_lines(source.path, source.encoding), 1):
+        if not line.removeprefix(BOM).strip():
+            yield Block(line)
+            continue
+        if not isinstance(row := parse_located(line, source, number), dict):
+            raise source.error(number, "expected a JSON object")
+        # The first row decides, so that a gap later on never puts edits into another field.
+        field = field or text_field(source, row) or source.field or first_of(LISTS, row)
+        try:
+            yield Block(line, list(_transcripts(row, field, number)))
+        except AsrfixError as error:
+            raise source.error(number, str(error)) from error
+
+
+def _value(row: dict[str, Any], field: str | None) -> Any:
+    """A dotted name reaches into nested objects."""
+    value: Any = row
+    for key in [field] if field is None or field in row else field.split("."):
+        if not isinstance(value, dict) or key not in value:
+            wanted = f"key '{field}'" if field else "known key for the text"
+            raise AsrfixError(f"no {wanted}; pass --field with one of: {', '.join(row)}")
+        value = value[key]
+    return value
+
+
+def _candidates(items: list[Any], row: dict[str, Any]) -> tuple[list[Located], Any]:
+    objects = [item if isinstance(item, dict) else {"text": item} for item in items]
+    texts: list[Any] = [item.get("text", item.get("transcript")) for item in objects]
+    scores = [item["score"] for item in objects if "score" in item] or row.get("scores") or None
+    if not all(isinstance(text, Located) for text in texts):
+        raise AsrfixError('a candidate is a string, or an object with "text" and perhaps "score"')
+    if scores and not (
+        isinstance(scores, list) and all(isinstance(s, int | float) for s in scores)
+    ):
+        raise AsrfixError("scores must be a list of numbers")
+    return texts, scores
+
+
+def _transcripts(row: dict[str, Any], field: str | None, number: int) -> Iterator[Transcript]:
+    value, nbest = _value(row, field), None
+    items = value if isinstance(value, list) else row.get(first_of(LISTS, row) or "")
+    if isinstance(items, list) and items:
+        texts, scores = _candidates(items, row)
+        nbest = NBest([text.text for text in texts], scores)
+        value = texts[0] if value is items else value
+    if value is None or value == []:
+        value, copies = Located('""', 0), []
+    elif isinstance(value, Located):
+        copies = [value.copy()]
+    else:
+        raise AsrfixError(f"'{field}' holds no text; pass --field")
+    # A list that does not start with the text is about something else.
+    nbest = nbest if nbest and nbest.texts[0] == value.text else None
+    name = row.get(first_of(IDS, row) or "", "")
+    name = name.text if isinstance(name, Located) else str(name)
+    yield Transcript(number, name, value.text, copies, nbest=nbest)

@@ -1,0 +1,61 @@
+"""The report as one self-contained page. Transcripts go in as data, and are shown as text."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from importlib.resources import files
+
+from asrfix.formats.blocks import Transcript
+from asrfix.formats.splice import Edit
+from asrfix.scoring.breakdown import columns, confusions, speakers_of, trade_off
+from asrfix.scoring.differences import differences
+from asrfix.scoring.report import percent
+from asrfix.scoring.units import Units
+
+_TOP_CONFUSIONS = 30
+
+
+def page(
+    summary: Mapping[str, str],
+    transcripts: Sequence[Sequence[Transcript]],
+    units: Units,
+    speakers: Mapping[str, str],
+    edits: Sequence[list[Edit]] | None,
+) -> str:
+    """`transcripts` holds the references, any baseline, and the text that was scored."""
+    references, *versions = ([units.split(row.text) for row in rows] for rows in transcripts)
+    errors = [differences(references, version) for version in versions]
+    ids = [row.id or str(row.line) for row in transcripts[0]]
+    counts = [confusions(references, each) for each in errors]
+
+    def rates(lines: list[int]) -> list[str]:
+        length = sum(len(references[line]) for line in lines)
+        totals = (sum(len(each[line]) for line in lines) for each in errors)
+        return [percent(100 * total / length if length else None) for total in totals]
+
+    data = {
+        "summary": list(summary.items()),
+        "versions": ["Before", "After"] if versions[1:] else ["Written"],
+        "lines": [
+            [name, list(map(len, its)), columns(reference, its)]
+            for name, reference, *its in zip(ids, references, *errors, strict=True)
+        ],
+        "confusions": [
+            [*pair, *(each[pair] for each in counts)]
+            for pair, _ in counts[-1].most_common(_TOP_CONFUSIONS)
+        ],
+        "speakers": [
+            [name, len(lines), *rates(lines)] for name, lines in speakers_of(ids, speakers).items()
+        ],
+        "curve": trade_off(references, [row.text for row in transcripts[1]], edits, units)
+        if edits
+        else [],
+    }
+    template, script = (
+        (files(__package__) / f"page.{kind}").read_text("utf-8") for kind in ("html", "js")
+    )
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    # With no "<" left, nothing in a transcript can end the element that holds it.
+    embedded = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    return template.replace("$DIGEST", digest).replace("$SCRIPT", script).replace("$DATA", embedded)

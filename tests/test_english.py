@@ -1,0 +1,102 @@
+import json
+from random import Random
+
+import pytest
+import toy
+from recipe import stages_run
+
+import asrfix
+from asrfix import NBest
+from asrfix.data.english_noise import EnglishNoiser
+from asrfix.data.profile import NoiseProfile
+from asrfix.text.english import pronunciations
+
+
+@pytest.fixture(scope="module")
+def english(private_cache):
+    return asrfix.load(lang="en")
+
+
+def test_candidates_are_mixed_in_the_first_ones_case_and_punctuation(english):
+    texts = [
+        "Well, she red the letter and then shut the doer.",
+        "well she read the letter and then shut the doer",
+        "well she red the letter and then shut the door",
+    ]
+    meant = "Well, she read the letter and then shut the door."
+    assert english.correct(NBest(texts, [-1, -1.5, -1.6])).text == meant
+    assert english.correct(NBest([text.upper() for text in texts])).text == meant.upper()
+
+
+def test_words_are_added_and_dropped_with_their_spaces(english):
+    added = NBest(["He sat at end of the table.", "he sat at the end of the table"], [-1, -1])
+    dropped = NBest(["He sat at the the end of it.", "he sat at the end of it"], [-1, -1])
+    assert english.correct(added).text == "He sat at the end of the table."
+    assert english.correct(dropped).text == "He sat at the end of it."
+
+
+def test_a_single_line_loses_its_non_words(english):
+    assert (
+        english.correct("IT WAS A BEAUTIFULL MORNING IN JUNE").text
+        == "IT WAS A BEAUTIFUL MORNING IN JUNE"
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I think Zorblatt's team shipped v2.1 on 3 May, see https://a.example/teh.",
+        "Je voudrais acheter une maison près de la rivière avec mes enfants.",
+        "Wir haben gestern den ganzen Nachmittag im Garten gearbeitet.",
+        "这个月的水电废还没有交",
+        "",
+    ],
+)
+def test_right_text_and_other_languages_pass_through(english, text):
+    assert english.correct(text).text == text
+
+
+def test_terms_are_found_by_sound_but_spare_ordinary_words(english):
+    terms = ["Kubernetes", "JSON", "Redis"]
+    written = "Jason said we deploy on cuber netties, and what I read is true."
+    assert english.correct(written, terms).text == written.replace("cuber netties", "Kubernetes")
+
+
+def test_a_model_of_another_language_is_refused(refused, toy_model, corpus):
+    assert "a model for 'zh'" in refused(
+        "correct", corpus / "test/hyp", "--lang", "en", "--model", toy_model
+    )
+
+
+def test_noise_sounds_alike_and_keeps_case_and_punctuation():
+    noiser = EnglishNoiser(NoiseProfile(substitution_rate=0.5, deletion_rate=0, insertion_rate=0))
+    lines = noiser.noise(["Write, <unk> 42."] * 200, Random(0))
+    words = [line.removesuffix(", <unk> 42.") for line in lines]
+    assert 70 < words.count("Write") < 130
+    assert max(set(words) - {"Write"}, key=words.count) == "Right"
+    assert all(word.lower() in pronunciations() and word[0].isupper() for word in words)
+
+
+def test_the_pairs_recipe_trains_on_english(tmp_path):
+    who, what = ["WE", "THEY", "YOU", "I"], ["WRITE LETTERS", "SEE SHIPS", "DON'T KNOW WHY"]
+    when = [f"{a} {b}" for a in ("ON", "EVERY", "NEXT") for b in ("MONDAY", "FRIDAY", "SUNDAY")]
+    lines = [f"{a} {b} {c}" for a in who for b in what for c in when]
+    Random(0).shuffle(lines)
+    options = ["--recipe", "pairs", "--lang", "en", "--exp", "exp"]
+    for name, part in {"train": lines[:80], "dev": lines[80:94], "test": lines[94:]}.items():
+        wrong = [
+            s.replace("WRITE", "RIGHT").replace("SEE", "SEA").replace("KNOW", "NO") for s in part
+        ]
+        options += [
+            f"--{name}",
+            toy.write_pairs(tmp_path / name, zip(wrong + part, part * 2, strict=True)),
+        ]
+    for setting in (
+        "model.width=64",
+        "stages.1.epochs=25",
+        "stages.1.learning_rate=4e-3",
+        "precision='no'",
+    ):
+        options += ["--set", setting]
+    assert stages_run(tmp_path, *options) == "45678"
+    assert json.loads((tmp_path / "exp/results.json").read_bytes())[0]["werr"] > 80

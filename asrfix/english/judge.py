@@ -50,7 +50,24 @@ class Features(NamedTuple):
 
 
 # Fitted on dev, as a logistic choice between each option and what is written.
-WEIGHTS = Features(0, 0, 0)
+WEIGHTS = Features(
+    commonness=-0.19,
+    trigram_gain=0.1,
+    letters=0.19,
+    listed=-0.18,
+    listed_gain=0.24,
+    recogniser=0.47,
+    share=-0.04,
+    added_words=-0.42,
+    dropped_words=1.99,
+    unknown_words=-0.2,
+    respelt=-1.75,
+    respelt_gain=0.28,
+    distance=-4.7,
+    homophone=-1.9,
+    homophone_gain=0.22,
+    joined=1.43,
+)
 
 
 def _features(words: list[str], option: Option, gain: float) -> Features:

@@ -98,11 +98,14 @@ def respellings(tokens: Tokens, cased: bool) -> Iterator[Option]:
             continue
         if cased and not tokens[i].islower():
             continue
-        if words[i + 1 : i + 2] not in ([], [""]) and is_known(whole := word + words[i + 1]):
-            if trigram_gain(words, i, i + 2, [whole]) > 0 and (
-                not cased or tokens[i + 1].islower()
-            ):
-                yield Option(i, i + 2, (whole,))
+        following = (
+            words[i + 1]
+            if words[i + 1 : i + 2] and not (cased and tokens[i + 1][0].isupper())
+            else ""
+        )
+        whole = word + following
+        if following and is_known(whole) and trigram_gain(words, i, i + 2, [whole]) > 0:
+            yield Option(i, i + 2, (whole,))
         if is_known(word):
             near = [(other, 0.0) for other in sorted(homophones(word))]
         else:

@@ -13,8 +13,10 @@ from asrfix.text.alignment import Tokens
 from asrfix.text.dictionary import listed_readings
 from asrfix.text.sounds import CHANCE, Sounds
 
-# Accents merge zh with z, n and r with l, f with h, and -ng with -n.
+# Accents merge zh with z, n and r with l, f with h, and -ng with -n. Recognisers also miss the
+# breath that tells p from b.
 _BLURS = (("^([zcs])h", r"\1"), ("^[nr]", "l"), ("^f", "h"), ("ng$", "n"), ("v", "u"))
+_UNASPIRATED = str.maketrans("ptkcq", "bdgzj")
 # Names often take a character's rare reading, so every reading counts for at least this much.
 _RARE_READING = 0.2
 
@@ -44,7 +46,7 @@ def _blurred(syllable: str) -> str:
     blurred = syllable.rstrip("12345")
     for pattern, replacement in _BLURS:
         blurred = re.sub(pattern, replacement, blurred)
-    return blurred
+    return blurred.translate(_UNASPIRATED)
 
 
 def _slips(length: int) -> int:

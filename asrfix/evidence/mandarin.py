@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 # Log-odds below which a sound-alike of a term is not shown to the model at all.
 _SIFTED_OUT = -4.0
-_LIKELY_TERM = 0.5
+_LIKELY_TERM = 0.35
 _NEIGHBOUR_TOKENS = 24
 
 

@@ -27,6 +27,7 @@ class Look(NamedTuple):
         crowd: The log of the list's size.
         length: The term's, up to six.
         changes: The characters that would change.
+        ordinary: 1 if the written text is a dictionary word.
     """
 
     one: float
@@ -35,6 +36,7 @@ class Look(NamedTuple):
     crowd: float
     length: float
     changes: float
+    ordinary: float
 
     @classmethod
     def at(cls, match: Match, tokens: Tokens, lexicon: Lexicon, size: int) -> "Look":
@@ -49,7 +51,8 @@ class Look(NamedTuple):
         )
         strangeness = score(left) + score(right) - score(left + written + right)
         crowd = math.log(max(size / _SHORT_LIST, 1))
-        return cls(1, match.sound, strangeness, crowd, min(len(written), 6), len(match.changes))
+        length, ordinary = min(len(written), 6), written in lexicon.log_probabilities
+        return cls(1, match.sound, strangeness, crowd, length, len(match.changes), ordinary)
 
 
 class Hearing(NamedTuple):
@@ -76,8 +79,8 @@ class Hearing(NamedTuple):
 
 
 # Logistic weights, fitted on dev: for a first sifting, and for the decision.
-SIFTING = Look(-6.62, 0.99, 0.39, -0.37, 0.49, 1.02)
-DECIDING = Look(-1.05, 0.61, 0.32, -0.42, -0.05, 0.51), Hearing(0.13, 0.45, 0.29, 0.24)
+SIFTING = Look(-6.62, 1.02, 0.39, -0.44, 0.79, 1.08, -0.94)
+DECIDING = Look(-1.58, 0.68, 0.37, -0.47, 0.19, 0.72, -0.52), Hearing(0.15, 0.42, 0.35, 0.25)
 
 
 def first_odds(look: Look) -> float:

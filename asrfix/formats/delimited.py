@@ -31,8 +31,8 @@ class _Row(NamedTuple):
 
 
 def _rows(raw: str, delimiter: str) -> Iterator[_Row]:
-    # TSV is seldom quoted, so there a stray quote must not swallow the next lines.
-    inside = r'[^"\r\n\t]' if delimiter == "\t" else '[^"]'
+    # TSV is seldom quoted, so there a stray quote must not swallow the next cells.
+    inside = r'[^"\t]' if delimiter == "\t" else '[^"]'
     cell = re.compile(
         rf'(?: *"(?P<quoted>(?:{inside}++|"")*+)" *|(?P<plain>[^{delimiter}\r\n]*))'
         rf"(?P<end>{delimiter}|\r\n?|\n|\Z)"
@@ -115,4 +115,4 @@ def read_csv(source: Input) -> Iterator[Block]:
 
 
 def read_tsv(source: Input) -> Iterator[Block]:
-    return _read(source, "\t")
+    return _read(source, "\t,;")

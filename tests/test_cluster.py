@@ -110,3 +110,13 @@ def test_hardware_that_is_not_there_is_refused(refused, tmp_path, corpus):
     config = toy.write_config(tmp_path / "toy.yaml", corpus, toy.SCRATCH_MODEL, 1)
     assert "PyTorch finds" in refused("train", config, "--ngpu", torch.cuda.device_count() + 1)
     assert "needs --slurm" in refused("train", config, "--num-nodes", 2)
+
+
+def test_slurms_complaints_stay_out_of_the_output(cli, spawn, corpus, slurm, monkeypatch):
+    (slurm / "sacct").write_text("#!/bin/sh\nexit 1\n")
+    monkeypatch.chdir(slurm)
+    output, errors = spawn(
+        "noise", corpus / "clean.txt", "--nj", 2, "--slurm", "short"
+    ).communicate()
+    assert b"sacct" in errors
+    assert output.decode() == cli("noise", corpus / "clean.txt")

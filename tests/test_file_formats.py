@@ -5,14 +5,17 @@ import pytest
 import toy
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from rapidfuzz.distance import Levenshtein
 from samples import FORMATS
 
 from asrfix import AsrfixError
 from asrfix.formats.blocks import Input
 from asrfix.formats.readers import READERS, read_blocks
+from asrfix.formats.resegment import resegmented
 from asrfix.inference.corrector import Corrector
 from asrfix.inference.files import FileCorrector
 from asrfix.models.proposals import Proposal
+from asrfix.text.view import tokenise
 
 RULES = {"防": "房", "店": "电", "嗯": "", "扫": "打扫"}
 texts = st.lists(
@@ -194,13 +197,13 @@ def test_every_format_is_corrected_and_scored_by_the_commands(cli, tmp_path, toy
     assert (result["errors"], result["reference_length"], result["lines"]) == (6, 48, 6)
 
 
-def test_cues_are_scored_as_one_document_against_other_lines(cli, tmp_path):
+def test_cues_are_cut_again_at_the_references_lines(cli, tmp_path):
     (tmp_path / "a.srt").write_text(FORMATS["a.srt"][0](["今天下", "雨了明天晴"]), "utf-8")
     (tmp_path / "ref").write_text("u1 今天下雨了\nu2 明天阴\n", "utf-8")
     result = json.loads(
         cli("score", "--ref", tmp_path / "ref", "--hyp", tmp_path / "a.srt", "--json")
     )
-    assert (result["errors"], result["reference_length"]) == (1, 8)
+    assert (result["errors"], result["reference_length"], result["lines"]) == (1, 8, 2)
 
 
 def test_a_manifest_holds_both_sides(cli, tmp_path):
@@ -208,3 +211,18 @@ def test_a_manifest_holds_both_sides(cli, tmp_path):
         '{"text": "今天下雨", "pred_text": "今天下语"}', "utf-8"
     )
     assert json.loads(cli("score", "--ref", path, "--hyp", path, "--json"))["error_rate"] == 25
+
+
+@given(*[st.lists(st.text("天地人 a", max_size=6), min_size=1, max_size=4)] * 2)
+def test_cutting_again_loses_nothing_and_adds_no_error(texts, references):
+    cut = resegmented(texts, references)
+    wholes = (tokenise(" ".join(side)) for side in (texts, references))
+    assert tokenise(" ".join(cut)) == tokenise(" ".join(texts))
+    by_line = map(Levenshtein.distance, map(tokenise, cut), map(tokenise, references))
+    assert sum(by_line) == Levenshtein.distance(*wholes)
+
+
+def test_a_cue_of_either_script_follows_its_document(folder):
+    write, read = FORMATS["a.srt"]
+    raw = corrected(folder, "t.srt", write(["打店", "這是老師", "打店", "这是老师", "打店"]))
+    assert read(raw)[::2] == ["打電", "打電", "打电"]

@@ -28,4 +28,5 @@ def diff_line(name: str, transcript: Transcript, edits: Sequence[Edit], colour: 
         return replace(edit, before=tame(edit.before), after=shown)
 
     text = splice(tame(transcript.text), map(marked, edits)).replace(HIDDEN, "")
-    return f"{tame(name)}:{transcript.line}: {text.strip()}\n"
+    place = f"{name}:{transcript.line}" + (f" ({transcript.id})" if transcript.id else "")
+    return f"{tame(place)}: {text.strip()}\n"

@@ -83,6 +83,8 @@ class Cluster:
     def _on_slurm(
         self, function: Callable[..., Result], shards: Sequence[tuple], near: Path, gpus: int
     ) -> list[Result]:
+        # Left to itself, submitit logs to standard output, where our results go.
+        os.environ["SUBMITIT_LOG_LEVEL"] = "NOCONFIG"
         with training_extra("Slurm"):
             import submitit
             from submitit.core.utils import FailedJobError, UncompletedJobError

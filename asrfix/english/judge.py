@@ -1,6 +1,7 @@
 """Judge English lines with a language model and the recogniser's other candidates."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
@@ -103,11 +104,6 @@ def _for_reading(tokens: Tokens, cased: bool) -> list[str]:
     return [" " * (token[0].isalnum() or token in "(“") + token for token in shown]
 
 
-def _clash(a: Option, b: Option) -> bool:
-    touching = a.start == a.end or b.start == b.end or len(a.words) != a.end - a.start
-    return a.start < b.end + touching and b.start < a.end + touching
-
-
 @dataclass(frozen=True)
 class EnglishJudge:
     model: LanguageModel
@@ -142,18 +138,30 @@ class EnglishJudge:
         scores = self.model.log_probabilities(text for contest in contests for text in contest)
         gains = (scores[new] - scores[old] for old, new in contests)
         return [
-            [(option, _features(folded(line.view.tokens), option, next(gains))) for option in found]
-            for line, found in zip(lines, options, strict=True)
+            [(option, _features(words, option, next(gains))) for option in found]
+            for words, found in zip(
+                (folded(line.view.tokens) for line in lines), options, strict=True
+            )
         ]
+
+
+def _places(option: Option) -> range:
+    """Even places are gaps. A change of length also claims those beside it."""
+    resizes = len(option.words) != option.end - option.start
+    return range(2 * option.start + 1 - resizes, 2 * option.end + resizes)
 
 
 def _choose(weighed: list[tuple[Option, Features]]) -> Iterator[Proposal]:
     """Take the best option for each place, if it is likelier than what is written."""
-    scored = sorted(((float(np.dot(WEIGHTS, f)), o) for o, f in weighed), key=lambda s: -s[0])
-    taken: list[Option] = []
-    for score, option in scored:
-        if score > 0 and not any(_clash(option, other) for other in taken):
-            taken.append(option)
-            others = (s for s, other in scored if other is not option and _clash(option, other))
-            sureness = 1 / (1 + sum(math.exp(min(s - score, 0)) for s in (0.0, *others)))
-            yield Proposal(option.start, option.end, option.words, sureness)
+    scores = {option: float(np.dot(WEIGHTS, features)) for option, features in weighed}
+    claims: defaultdict[int, list[Option]] = defaultdict(list)
+    for option in scores:
+        for place in _places(option):
+            claims[place].append(option)
+    beaten: set[Option] = set()
+    for option in sorted(scores, key=scores.__getitem__, reverse=True):
+        if scores[option] > 0 and option not in beaten:
+            rivals = {other for place in _places(option) for other in claims[place]} - beaten
+            beaten |= rivals
+            odds = (math.exp(s - scores[option]) for s in (0.0, *map(scores.__getitem__, rivals)))
+            yield Proposal(option.start, option.end, option.words, 1 / math.fsum(odds))

@@ -123,7 +123,7 @@ class HanIndex:
             if 0 <= start <= len(key) - len(said):
                 slips = sum(
                     a.blurred.isdisjoint(b.blurred)
-                    for a, b in zip(said, heard[start:], strict=False)
+                    for a, b in zip(said, heard[start : start + len(said)], strict=True)
                 )
                 if slips <= _slips(len(said)) and (match := self._match(key, heard, start, entry)):
                     yield match

@@ -10,7 +10,8 @@ from rapidfuzz.distance import Indel
 from asrfix.evidence.term_file import Term
 from asrfix.models.proposals import Proposal
 from asrfix.text.alignment import Tokens
-from asrfix.text.english import is_known, log_probability, sound_code
+from asrfix.text.english import is_english, is_known, log_probability, sound_code
+from asrfix.text.script import HAN_RUN
 from asrfix.text.view import is_word
 
 _MOST_WORDS = 5
@@ -26,6 +27,12 @@ _ENDINGS = ("s", "es", "'s", "d", "ed", "ing", "er", "ers", "n", "an", "ly")
 
 def _letters(words: Sequence[str]) -> str:
     return re.sub(r"[\W_]", "", "".join(words))
+
+
+def _is_foreign(tokens: Tokens) -> bool:
+    """Any word of another language would look too strange to be meant."""
+    words = [token.lower() for token in tokens if token[0].isalpha()]
+    return len(words) > _MOST_WORDS and not HAN_RUN.search("".join(words)) and not is_english(words)
 
 
 def _variants(code: str) -> set[str]:
@@ -45,6 +52,8 @@ class LatinIndex:
     def propose(self, tokens: Tokens) -> Iterator[Proposal]:
         # The language model takes anything else as a break.
         words = [token.lower() if is_word(token) else "" for token in tokens]
+        if _is_foreign(tokens):
+            return
         for start in range(len(words)):
             for end in range(start + 1, min(start + _MOST_WORDS, len(words)) + 1):
                 if not words[end - 1]:

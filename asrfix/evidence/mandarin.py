@@ -1,5 +1,6 @@
 """Judge Mandarin lines with the default architecture and all the evidence at hand."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
@@ -29,6 +30,10 @@ _LIKELY_TERM = 0.35
 _NEIGHBOUR_TOKENS = 24
 
 
+def _change(proposal: Proposal) -> tuple[int, int, str]:
+    return proposal.start, proposal.end, "".join(proposal.tokens)
+
+
 @dataclass
 class Case:
     """All that is gathered about one line."""
@@ -55,8 +60,8 @@ class MandarinJudge:
         found = self.decide(cases, context)
         if only_news:
             for case, proposals in zip(cases, found, strict=True):
-                plain = [p[:3] for p in self.model.ranker.rank(case.tokens, case.doubts)]
-                proposals[:] = [p for p in proposals if p[:3] not in plain]
+                plain = set(map(_change, self.model.ranker.rank(case.tokens, case.doubts)))
+                proposals[:] = [p for p in proposals if _change(p) not in plain]
         return found
 
     def gather(self, lines: Sequence[Line], terms: "Terms | None", context: bool) -> list[Case]:
@@ -65,11 +70,14 @@ class MandarinJudge:
             heard = echoes([case.tokens for case in cases], self.model.sounds)
             for case, leads in zip(cases, heard, strict=True):
                 case.leads += leads
+        for case in cases:
+            case.leads.sort()
         pieces = [(i, w) for i, case in enumerate(cases) for w in windows(len(case.tokens))]
         texts, briefs = [], []
         for i, (start, end, _) in pieces:
             texts.append(cases[i].tokens[start:end])
-            inside = (lead for lead in cases[i].leads if 2 * start <= lead.place <= 2 * end)
+            first, last = (bisect_left(cases[i].leads, (p,)) for p in (2 * start, 2 * end + 1))
+            inside = cases[i].leads[first:last]
             before = cases[i - 1].tokens if context and i and not start else []
             after = (
                 cases[i + 1].tokens

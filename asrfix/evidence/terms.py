@@ -75,13 +75,21 @@ class Terms:
             Proposal(start, end, [term.text], 1.0, is_term=True)
             for start, end, term in self._rules.find(key)
         ]
-        present = [(start, end) for start, end, _ in self._present.find(key)]
+        covering: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
+        for start, end, _ in self._present.find(key):
+            for position in range(start, end):
+                covering[position].append((start, end))
+
+        def touched(proposal: Proposal) -> set[tuple[int, int]]:
+            positions = range(proposal.start, max(proposal.end, proposal.start + 1))
+            return {
+                span for i in positions for span in covering.get(i, ()) if _cuts(span, proposal)
+            }
+
         # A rule may rewrite a term or more, but not part of one.
-        rules = [
-            p for p in ruled if all(_within(span, p) or not _cuts(span, p) for span in present)
-        ]
+        rules = [p for p in ruled if all(_within(span, p) for span in touched(p))]
         found = [*proposals, *(self._latin.propose(tokens) if self._latin else ())]
-        return rules + [p for p in found if not any(_damages(key, span, p) for span in present)]
+        return rules + [p for p in found if not any(_damages(key, span, p) for span in touched(p))]
 
 
 def _cuts(span: tuple[int, int], proposal: Proposal) -> bool:
@@ -93,8 +101,6 @@ def _within(span: tuple[int, int], proposal: Proposal) -> bool:
 
 
 def _damages(key: Key, span: tuple[int, int], proposal: Proposal) -> bool:
-    if not _cuts(span, proposal):
-        return False
     if not proposal.is_term:
         return True
     # Another term may overlap this one, as long as it spells the overlap the same.

@@ -1,4 +1,4 @@
-"""Match the transcripts of several files: by id, by order, or as whole documents."""
+"""Match the transcripts of several files: by id, by order, or by alignment."""
 
 import re
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from asrfix.errors import AsrfixError
 from asrfix.formats.blocks import HIDDEN, Input, Transcript
 from asrfix.formats.readers import format_of, implied_format, read_blocks
+from asrfix.formats.resegment import resegmented
 from asrfix.formats.tables import by_id, check_same_ids
 
 _STARTS_WITH_ID = re.compile(r"\s*(?=[!-~]*[0-9])[!-~]+(\s|$)")
@@ -51,6 +52,13 @@ def _read(source: Input) -> _File:
 
 def _joined(rows: Sequence[Transcript]) -> Transcript:
     return Transcript(rows[0].line if rows else 1, "", " ".join(row.text for row in rows), [])
+
+
+def _recut(rows: list[Transcript], references: list[Transcript]) -> list[Transcript]:
+    texts = resegmented([row.text for row in rows], [row.text for row in references])
+    return [
+        replace(row, text=text, nbest=None) for row, text in zip(references, texts, strict=True)
+    ]
 
 
 def _match_ids(files: list[_File]) -> list[list[Transcript]]:
@@ -106,7 +114,7 @@ def match_files(sources: Sequence[Input]) -> list[list[Transcript]]:
     )
     if timed and len({tuple(row.times for row in file.rows) for file in files}) > 1:
         # Cues cut elsewhere than the reference's cannot be paired.
-        return [[_joined(file.rows)] for file in files]
+        return [files[0].rows, *(_recut(file.rows, files[0].rows) for file in files[1:])]
     return _match_lines(files)
 
 

@@ -12,6 +12,7 @@ from asrfix.formats.nbest import NBest
 from asrfix.formats.splice import Correction, splice
 from asrfix.inference.decision import decide, is_correctable
 from asrfix.models.proposals import Proposal, Proposer
+from asrfix.text.script import is_other_language
 from asrfix.text.view import View
 from asrfix.text.windows import windows
 
@@ -105,10 +106,9 @@ class Corrector:
                     for p in proposals
                 )
                 found[i] += [p for p in moved if p.start in window.owned]
-        if terms:
-            found = [
-                terms.applied(line.view.tokens, p) for line, p in zip(lines, found, strict=True)
-            ]
+        for i, line in enumerate(lines):
+            if terms and not is_other_language(line.view.text):
+                found[i] = terms.applied(line.view.tokens, found[i])
         return [[_rounded(proposal) for proposal in proposals] for proposals in found]
 
     def apply(self, view: View, proposals: Iterable[Proposal], min_confidence: float) -> Correction:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from asrfix.formats.blocks import Block, Transcript, fits
 from asrfix.formats.splice import Edit
 from asrfix.inference.corrector import Corrector
-from asrfix.inference.scripts import with_conversion
+from asrfix.inference.scripts import in_traditional, traditional_by_company, with_conversion
 from asrfix.inference.sentences import joined, sentences, shared_out
 from asrfix.inference.sharding import ShardedCorrector
 from asrfix.inference.streaming import arrivals, chunks
@@ -60,6 +60,10 @@ class FileCorrector:
             for group, correction in zip(chain(*groups), corrections, strict=True)
             for edits in shared_out(group, correction.edits)
         )
+        if context:
+            texts = [transcript.text for transcript in chain(*originals)]
+            rows = zip(texts, shares, traditional_by_company(texts), strict=True)
+            shares = (in_traditional(t, e) if e and follows else e for t, e, follows in rows)
         return [
             Corrected(block, [self._finished(t, next(shares)) for t in block.transcripts])
             for block in chain(*parts)

@@ -3,18 +3,25 @@
 import argparse
 import json
 from pathlib import Path
+from typing import Any
 
 from asrfix.cli.inputs import add_input_options, matched_inputs
 from asrfix.errors import AsrfixError
 from asrfix.files import text_writer
-from asrfix.formats.blocks import Transcript
+from asrfix.formats.blocks import Input, Transcript
 from asrfix.formats.edit_files import SavedEdits
+from asrfix.formats.lines import check_encoding
 from asrfix.formats.tables import read_table
 from asrfix.scoring.oracle import oracle_error_rate
 from asrfix.scoring.page import page
-from asrfix.scoring.report import describe, summary
+from asrfix.scoring.report import describe, summary, task_summary
 from asrfix.scoring.score import score
+from asrfix.scoring.tasks.cged import score_cged
+from asrfix.scoring.tasks.m2 import score_m2
+from asrfix.scoring.tasks.sighan import score_sighan
 from asrfix.scoring.units import METRICS, NORMALISERS, Units
+
+_TASKS = ("sighan", "cged", "m2")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,10 +32,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_options(parser, references=True)
     add(
         "--metric",
-        choices=METRICS,
+        choices=[*METRICS, *_TASKS],
         default="mixed",
         help="default: mixed, which counts Chinese by characters and English by words",
     )
+    add("--strict", action="store_true", help="with --metric sighan: the stricter variant")
     add(
         "--normalise",
         "--normalize",
@@ -62,7 +70,24 @@ def _write_page(
         stream.write(page(rows, files, units, speakers, edits))
 
 
+def _score_task(options: argparse.Namespace) -> dict[str, Any]:
+    for name in ("baseline", "html", "normalise", "format"):
+        if getattr(options, name):
+            raise AsrfixError(f"--{name} does not go with --metric {options.metric}")
+    encoding = check_encoding(options.encoding)
+    truth, output = (Input(path, encoding=encoding) for path in (options.ref, options.hyp))
+    if options.metric == "sighan":
+        return score_sighan(truth, output, options.strict)
+    return (score_cged if options.metric == "cged" else score_m2)(truth, output)
+
+
 def run(options: argparse.Namespace) -> None:
+    if options.strict and options.metric != "sighan":
+        raise AsrfixError("--strict goes with --metric sighan")
+    if options.metric in _TASKS:
+        values = _score_task(options)
+        print(json.dumps(values) if options.json else describe(task_summary(values)))
+        return
     if options.edits and not (options.baseline and options.html):
         raise AsrfixError("--edits goes with --html and --baseline")
     given = (options.ref, options.hyp, options.baseline, options.edits, options.utt2spk)

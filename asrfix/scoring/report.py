@@ -1,6 +1,7 @@
 """Scores as text for people."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from asrfix.scoring.score import Comparison, Score
 
@@ -46,5 +47,21 @@ def summary(result: Score, oracle: float | None = None) -> dict[str, str]:
     return rows | ({} if oracle is None else {"N-best oracle": percent(oracle)})
 
 
+def task_summary(values: dict[str, Any]) -> dict[str, str]:
+    """Rows for a shared task's result."""
+    rows = {"Metric": ", ".join(filter(None, (values["metric"].upper(), values.get("variant"))))}
+    if "false_positive_rate" in values:
+        rows["False positives"] = percent(values["false_positive_rate"])
+    levels = {name: level for name, level in values.items() if isinstance(level, dict)}
+    for name, level in (levels or {"edits": values}).items():
+        rows[name.replace("_", " ").capitalize()] = (
+            f"P {level['precision']:.2f}  R {level['recall']:.2f}  "
+            f"F{values.get('beta', 1)} {level['f_score']:.2f}  "
+            f"({level['hits']} right, {level['proposed']} proposed, {level['gold']} gold)"
+        )
+    return rows
+
+
 def describe(rows: dict[str, str]) -> str:
-    return "\n".join(f"{name:<17} {value}" for name, value in rows.items())
+    width = max(17, *map(len, rows))
+    return "\n".join(f"{name:<{width}} {value}" for name, value in rows.items())

@@ -1,0 +1,1 @@
+"""The official metrics of the spelling and grammar shared tasks."""

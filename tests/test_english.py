@@ -100,3 +100,11 @@ def test_the_pairs_recipe_trains_on_english(tmp_path):
         options += ["--set", setting]
     assert stages_run(tmp_path, *options) == "45678"
     assert json.loads((tmp_path / "exp/results.json").read_bytes())[0]["werr"] > 80
+
+
+def test_the_recognisers_confidence_counts(english):
+    text = "IT WAS A BEAUTIFULL MORNING IN JUNE"
+    sure, doubtful = (
+        english.correct(NBest([text], confidences=[p] * len(text))) for p in (0.8, 0.1)
+    )
+    assert sure.edits[0].confidence < doubtful.edits[0].confidence

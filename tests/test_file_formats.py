@@ -226,3 +226,20 @@ def test_a_cue_of_either_script_follows_its_document(folder):
     write, read = FORMATS["a.srt"]
     raw = corrected(folder, "t.srt", write(["打店", "這是老師", "打店", "这是老师", "打店"]))
     assert read(raw)[::2] == ["打電", "打電", "打电"]
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "parse"),
+    [
+        ("whisper/zh.srt", [], FORMATS["a.srt"][1]),
+        ("whisper/zh.vtt", [], FORMATS["a.srt"][1]),
+        ("whisper/zh.tsv", [], FORMATS["a.tsv"][1]),
+        ("whisper/zh_words.json", [], FORMATS["a.json"][1]),
+        ("nemo/manifest.json", ["--format", "jsonl"], FORMATS["a.jsonl"][1]),
+    ],
+)
+def test_real_files_change_and_other_readers_still_parse_them(cli, data, name, options, parse):
+    path = data / "formats" / name
+    before, after = parse(path.read_text("utf-8")), parse(cli("correct", path, *options))
+    assert len(before) == len(after)
+    assert 0 < sum(a != b for a, b in zip(before, after, strict=True)) < len(before) * 0.6

@@ -1,9 +1,11 @@
 import json
 import os
 import pty
+import signal
 import subprocess
 import sys
 import termios
+import time
 
 import pytest
 import toy
@@ -101,3 +103,12 @@ def test_a_terminal_gets_a_progress_bar(tmp_path, toy_model):
     ]
     subprocess.run(command, cwd=tmp_path, stderr=terminal, check=True)
     assert b"/360" in os.read(screen, 10_000)
+
+
+def test_ctrl_c_ends_quietly_and_writes_nothing(spawn, tmp_path, toy_model):
+    process = spawn("correct", "--model", toy_model, "-o", tmp_path / "out")
+    while not os.listdir(tmp_path):
+        assert process.poll() is None
+        time.sleep(0.05)
+    process.send_signal(signal.SIGINT)
+    assert (process.wait(), process.stderr.read(), os.listdir(tmp_path)) == (130, b"", [])

@@ -35,6 +35,8 @@ def test_terms_are_mended(corrector, terms, written, meant):
         (["Apple", "JSON", "Redis"], "我问 jason 要了一个 apple"),
         (["Transformer"], "这些 transformers 都很大"),
         (["沈砚秋"], "沈，燕秋来了"),
+        (["NumPy", "GitHub"], "去 www.github.com 看 numpy.array 的说明"),
+        (["Qzx++"], "我们用 Qzx++ 写程序"),
         (["小红 -> 晓虹"], "小红さんが来ました"),
         (["Ansible"], "Nous allons travailler ensemble demain matin chez vous"),
     ],

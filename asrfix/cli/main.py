@@ -28,13 +28,16 @@ _INTERRUPTED, _PIPE_CLOSED, _TERMINATED = 130, 141, 143
 
 
 def _run(command: str, program: str, arguments: Sequence[str] | None) -> int:
-    # Only the chosen command is imported, which keeps each start light.
-    module = import_module(f"asrfix.cli.{command.replace('-', '_')}")
-    parser = argparse.ArgumentParser(program, description=module.__doc__)
-    module.add_arguments(parser)
-    options = parser.parse_intermixed_args(arguments)
-    options.arguments = list(sys.argv[1:] if arguments is None else arguments)
-    return guarded(program, lambda: module.run(options))
+    def work() -> None:
+        # Only the chosen command is imported, which keeps each start light.
+        module = import_module(f"asrfix.cli.{command.replace('-', '_')}")
+        parser = argparse.ArgumentParser(program, description=module.__doc__)
+        module.add_arguments(parser)
+        options = parser.parse_intermixed_args(arguments)
+        options.arguments = list(sys.argv[1:] if arguments is None else arguments)
+        module.run(options)
+
+    return guarded(program, work)
 
 
 def guarded(program: str, work: Callable[[], None]) -> int:

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -69,7 +70,9 @@ class Cluster:
             return self._on_slurm(function, shards, near, gpus)
         if len(shards) < 2:
             return [function(*shard) for shard in shards]
-        with ProcessPoolExecutor(len(shards), get_context("spawn")) as pool:
+        # Ctrl-C reaches every process, and only this one should answer it.
+        deaf = signal.signal, (signal.SIGINT, signal.SIG_IGN)
+        with ProcessPoolExecutor(len(shards), get_context("spawn"), *deaf) as pool:
             try:
                 return list(pool.map(function, *zip(*shards, strict=True)))
             except BrokenProcessPool as error:

@@ -10,6 +10,7 @@ import numpy as np
 
 from asrfix.english.language_model import LanguageModel
 from asrfix.english.options import Option, folded, listed_options, respellings, trigram_gain
+from asrfix.evidence.confidences import willingness
 from asrfix.evidence.line import Line
 from asrfix.models.proposals import Proposal
 from asrfix.text.alignment import Tokens
@@ -112,7 +113,8 @@ class EnglishJudge:
         self, lines: Sequence[Line], terms: "Terms | None", context: bool, only_news: bool
     ) -> list[list[Proposal]]:
         """With `only_news`, propose only what the recogniser listed."""
-        return [list(_choose(weighed)) for weighed in self.weigh(lines, context, only_news)]
+        weighed = zip(self.weigh(lines, context, only_news), lines, strict=True)
+        return [list(_choose(options, line.confidences)) for options, line in weighed]
 
     def weigh(
         self, lines: Sequence[Line], context: bool = False, only_listed: bool = False
@@ -151,9 +153,15 @@ def _places(option: Option) -> range:
     return range(2 * option.start + 1 - resizes, 2 * option.end + resizes)
 
 
-def _choose(weighed: list[tuple[Option, Features]]) -> Iterator[Proposal]:
+def _choose(
+    weighed: list[tuple[Option, Features]], confidences: Sequence[float | None] = ()
+) -> Iterator[Proposal]:
     """Take the best option for each place, if it is likelier than what is written."""
-    scores = {option: float(np.dot(WEIGHTS, features)) for option, features in weighed}
+    scores = {
+        option: float(np.dot(WEIGHTS, features))
+        + willingness(confidences[option.start : option.end])
+        for option, features in weighed
+    }
     claims: defaultdict[int, list[Option]] = defaultdict(list)
     for option in scores:
         for place in _places(option):

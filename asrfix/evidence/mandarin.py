@@ -19,6 +19,7 @@ from asrfix.models.bert.doubts import Doubt, Lead
 from asrfix.models.bert.ranking import Clue, Contest, Ranker
 from asrfix.models.proposals import Proposal
 from asrfix.text.alignment import Tokens
+from asrfix.text.sounds import Floats
 from asrfix.text.windows import windows
 
 if TYPE_CHECKING:
@@ -44,6 +45,8 @@ class Case:
     confidences: Sequence[float | None] = ()
     leads: list[Lead] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
+    # By window, what the first pass would keep.
+    kept: dict[Tokens, Floats] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -86,7 +89,9 @@ class MandarinJudge:
             )
             leads = [lead._replace(place=lead.place - 2 * start) for lead in inside]
             briefs.append(Brief(leads, before[-_NEIGHBOUR_TOKENS:], after[:_NEIGHBOUR_TOKENS]))
-        for (i, window), doubts in zip(pieces, self.model.doubts(texts, briefs), strict=True):
+        found = self.model.read(texts, briefs)
+        for (i, window), text, (doubts, kept) in zip(pieces, texts, found, strict=True):
+            cases[i].kept[tuple(text)] = kept
             placed = (replace(doubt, place=doubt.place + 2 * window.start) for doubt in doubts)
             cases[i].doubts += [doubt for doubt in placed if doubt.place // 2 in window.owned]
         return cases
@@ -128,7 +133,8 @@ class MandarinJudge:
         disputed = [
             (cases[i].tokens, contest) for i, contest in contests if context or cases[i].rivals
         ]
-        eases = iter(reread(self.model, disputed))
+        known = {text: kept for case in cases for text, kept in case.kept.items()}
+        eases = iter(reread(self.model, disputed, known))
         for number, (stretch, scores, _) in contests:
             case = cases[number]
             if context or case.rivals:

@@ -14,7 +14,7 @@ import numpy as np
 from asrfix.models.bert.decoding import TwoPasses
 from asrfix.models.bert.ranking import Contest, Reading
 from asrfix.text.alignment import Tokens
-from asrfix.text.sounds import Sounds
+from asrfix.text.sounds import Floats, Sounds
 
 _MOST_READINGS = 3
 # A reading this far behind the best, in log-probability, is not worth a pass.
@@ -71,15 +71,19 @@ def _affinity(sounds: Sounds, heard: str, meant: str) -> float:
 
 
 def reread(
-    model: TwoPasses, contests: Sequence[tuple[Tokens, Contest]]
+    model: TwoPasses, contests: Sequence[tuple[Tokens, Contest]], known: dict[Tokens, Floats]
 ) -> list[dict[Reading, Ease]]:
-    """For each contest, the written reading and then those that still have a chance."""
+    """For each contest, the written reading and then those that still have a chance.
+
+    `known` holds what the model would keep of the texts that it has read already.
+    """
     versions = [
         {reading: _rewritten(line, contest, reading) for reading in _contenders(contest)}
         for line, contest in contests
     ]
     texts = list(dict.fromkeys(text for v in versions if len(v) > 1 for text, _ in v.values()))
-    kept = dict(zip(texts, model.keeping(texts), strict=True))
+    texts = [text for text in texts if text not in known]
+    kept = known | dict(zip(texts, model.keeping(texts), strict=True))
     found = []
     for (_, contest), version in zip(contests, versions, strict=True):
         (written, (old, old_at)), *others = version.items()

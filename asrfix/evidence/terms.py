@@ -101,7 +101,7 @@ def _within(span: tuple[int, int], proposal: Proposal) -> bool:
 
 
 def _damages(key: Key, span: tuple[int, int], proposal: Proposal) -> bool:
-    if not proposal.is_term:
+    if not proposal.is_term or (span[0] <= proposal.start and proposal.end <= span[1]):
         return True
     # Another term may overlap this one, as long as it spells the overlap the same.
     kept = key[max(span[0], proposal.start) : min(span[1], proposal.end)]

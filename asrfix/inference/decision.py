@@ -16,7 +16,7 @@ from asrfix.text.script import (
     to_simplified,
     to_traditional,
 )
-from asrfix.text.view import View, in_case_of
+from asrfix.text.view import View, in_case_of, is_in_address
 
 # Nothing in speech tells these apart, so the recogniser's choice is as good as any.
 _SAME_WORD = {"他", "她"}
@@ -71,7 +71,7 @@ def _term_edits(view: View, proposal: Proposal, traditional: bool) -> Iterator[E
     else:
         pieces = [((spans[0][0], spans[-1][1]), in_case_of(term, "", view.text))]
     for (start, end), new in pieces:
-        if new != view.text[start:end]:
+        if new != view.text[start:end] and not is_in_address(view.text, start, end):
             yield Edit(start, end, view.text[start:end], new, proposal.confidence)
 
 

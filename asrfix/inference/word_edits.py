@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from asrfix.formats.splice import Edit
 from asrfix.models.proposals import Proposal
-from asrfix.text.view import View, in_case_of, is_word
+from asrfix.text.view import View, in_case_of, is_in_address, is_word
 
 
 def word_edits(view: View, proposal: Proposal) -> Iterator[Edit]:
@@ -22,6 +22,8 @@ def word_edits(view: View, proposal: Proposal) -> Iterator[Edit]:
         new = new.replace("'", "’")
     if old:
         start, end = view.spans[proposal.start][0], view.spans[proposal.end - 1][1]
+        if is_in_address(text, start, end):
+            return
         # A dropped word takes one space with it.
         if not new and text[start - 1 : start] == " " and proposal.start:
             start -= 1

@@ -10,6 +10,7 @@ _MARK = r"<[!-;=?-~]{1,32}>"
 _LATIN = "A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f"
 _WORD = re.compile(rf"[{_LATIN}0-9]+(?:['’][{_LATIN}]+)*")
 _TOKEN = re.compile(rf"{_URL}|{_MARK}|{_WORD.pattern}|[^\s\ufeff\u200b]")
+_JOINT = re.compile(r"[A-Za-z0-9][.@/_\\][A-Za-z0-9]")
 _WORD_SPACE = re.compile(f"(?<=[{HAN}]) | (?=[{HAN}])")
 
 
@@ -50,3 +51,9 @@ def in_case_of(new: str, old: str, line: str) -> str:
     if line.isupper() and not HAN_RUN.search(line):
         return new.upper()
     return new[:1].upper() + new[1:] if old[:1].isupper() and old.split("'")[0] != "I" else new
+
+
+def is_in_address(text: str, start: int, end: int) -> bool:
+    """Whether Latin text is part of something such as a file name, a host or an e-mail address."""
+    edges = text[max(start - 2, 0) : start + 1], text[end - 1 : end + 2]
+    return any(_JOINT.fullmatch(edge) for edge in edges)

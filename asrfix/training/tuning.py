@@ -30,7 +30,8 @@ class _Remembering:
 
     def propose(self, lines: Sequence[Tokens]) -> list[list[Proposal]]:
         new = [line for line in dict.fromkeys(map(tuple, lines)) if line not in self.doubts]
-        self.doubts.update(zip(new, self.model.doubts(new, [Brief()] * len(new)), strict=True))
+        for line, (doubts, _) in zip(new, self.model.read(new, [Brief()] * len(new)), strict=True):
+            self.doubts[line] = doubts
         ranker = replace(self.model.ranker, weights=self.weights)
         return [list(ranker.rank(line, self.doubts[tuple(line)])) for line in lines]
 

@@ -41,6 +41,17 @@ class Brief(NamedTuple):
     after: Tokens = ()
 
 
+class Findings(NamedTuple):
+    """A line's doubts in order of place, and each token's log-probability of staying as it is."""
+
+    doubts: list[Doubt]
+    kept: Floats
+
+
+def _kept(rows: Sequence[Row], judged: Judgement) -> list[Floats]:
+    return list(judged.fates[:, Fate.KEPT].reshape(len(rows), -1)[:, 1:-1])
+
+
 @dataclass(frozen=True, eq=False)
 class _FirstRow(Row):
     # By place, the outcomes that leads point to.
@@ -61,12 +72,12 @@ class TwoPasses:
         self.ranker = Ranker.of(self.sounds, lexicon, settings)
 
     def propose(self, lines: Sequence[Tokens]) -> list[list[Proposal]]:
-        doubts = self.doubts(lines, [Brief()] * len(lines))
-        return [list(self.ranker.rank(*pair)) for pair in zip(lines, doubts, strict=True)]
+        found = zip(lines, self.read(lines, [Brief()] * len(lines)), strict=True)
+        return [list(self.ranker.rank(line, doubts)) for line, (doubts, _) in found]
 
-    def doubts(self, lines: Sequence[Tokens], briefs: Sequence[Brief]) -> list[list[Doubt]]:
-        """Each line's doubts after both passes, in order of place."""
-        first = self.reader.read(list(map(self._first_row, lines, briefs)), self._first_pass)
+    def read(self, lines: Sequence[Tokens], briefs: Sequence[Brief]) -> list[Findings]:
+        passed = self.reader.read(list(map(self._first_row, lines, briefs)), self._first_pass)
+        first = [doubts for doubts, _ in passed]
         masked_rows = [
             self._masked_row(i, lines[i], briefs[i], doubts, group)
             for i, doubts in enumerate(first)
@@ -76,15 +87,14 @@ class TwoPasses:
         second = self.reader.read(masked_rows, self._second_pass)
         for row, doubts in zip(masked_rows, second, strict=True):
             latest[row.line].update((doubt.place, doubt) for doubt in doubts)
-        return [[doubts[place] for place in sorted(doubts)] for doubts in latest]
+        return [
+            Findings([doubts[place] for place in sorted(doubts)], kept)
+            for doubts, (_, kept) in zip(latest, passed, strict=True)
+        ]
 
     def keeping(self, lines: Sequence[Tokens]) -> list[Floats]:
-        """For each token, the log-probability that it should stay as it is."""
-
-        def by_row(rows: Sequence[Row], judged: Judgement) -> list[Floats]:
-            return list(judged.fates[:, Fate.KEPT].reshape(len(rows), -1)[:, 1:-1])
-
-        return self.reader.read([self._inventory.row(line, line) for line in lines], by_row)
+        """Only the `kept` of each line's findings."""
+        return self.reader.read([self._inventory.row(line, line) for line in lines], _kept)
 
     def _first_row(self, line: Tokens, brief: Brief) -> _FirstRow:
         row = self._inventory.row(line, line)
@@ -101,7 +111,7 @@ class TwoPasses:
         characters = self.reader.heads.characters(judged) + present
         return np.hstack([characters, judged.fates[:, [Fate.DELETED]]])
 
-    def _first_pass(self, rows: Sequence[_FirstRow], judged: Judgement) -> list[list[Doubt]]:
+    def _first_pass(self, rows: Sequence[_FirstRow], judged: Judgement) -> list[Findings]:
         length, least = len(rows[0]), self._settings.least_doubt
         doubts: list[list[Doubt]] = [[] for _ in rows]
         unsure = judged.fates[:, Fate.KEPT] < _SURELY_KEPT
@@ -120,7 +130,7 @@ class TwoPasses:
             if column < length - 1:
                 logit, led = judged.gaps[position], rows[number].led.get(2 * column)
                 doubts[number].append(Doubt.of_gap(column, len(self._characters), logit, led or ()))
-        return doubts
+        return list(map(Findings, doubts, _kept(rows, judged)))
 
     def _mask_groups(self, doubts: list[Doubt], brief: Brief) -> list[list[Doubt]]:
         """Share the strong and the urgent doubts among a few rows, the strongest first."""

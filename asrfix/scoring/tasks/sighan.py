@@ -22,6 +22,8 @@ def read_passages(source: Input) -> Passages:
         # One line of the 2013 truth has an empty position.
         if not fields or not all(p.isdecimal() or not p for p in positions or fields[:1]):
             raise source.error(row.line, "expected `ID, 0` or `ID, position, character, ...`")
+        if any(text[1:] and text.isdecimal() for text in characters):
+            raise source.error(row.line, "positions without characters, as in 2013's first subtask")
         if name in passages:
             raise source.error(row.line, f"'{name}' is repeated; keep one line for each passage")
         passages[name] = dict(zip(positions, characters, strict=True))

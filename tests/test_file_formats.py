@@ -136,6 +136,8 @@ def test_english_words_keep_their_ctm_times(folder):
             {},
             '{"text": null}\n{"text": "<|zh|>房"}',
         ),
+        ("a.srt", "1\n0:0:1 --> 0:0:2\n9:00 -> 防\n", {}, "1\n0:0:1 --> 0:0:2\n9:00 -> 房\n"),
+        ("a.vtt", "WEBVTT\n\n0:01 --> 0:02\n \n防\n", {}, "WEBVTT\n\n0:01 --> 0:02\n \n房\n"),
         ("text", "u1 老师 嗯 防间\n", {}, "u1 老师  房间\n"),
         (
             "a.vtt",

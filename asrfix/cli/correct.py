@@ -28,6 +28,8 @@ from asrfix.formats.lines import check_encoding, name_of
 from asrfix.formats.readers import format_of, read_blocks
 from asrfix.inference.files import Corrected, FileCorrector
 
+_LINE_BY_LINE = ("text", "kaldi", "jsonl", "trn")
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
@@ -100,17 +102,12 @@ class _Run:
         blocks = read_blocks(source := self.source(job))
         if self.saved:
             return iter([_applied(self.saved, blocks, job.name)])
-        live = not (job.source and job.source.is_file()) and format_of(source) in (
-            "text",
-            "kaldi",
-            "jsonl",
-            "trn",
-        )
+        live = not (job.source and job.source.is_file()) and format_of(source) in _LINE_BY_LINE
         return self.corrector.correct(blocks, live)
 
     def write(self, job: Job, edits: IO[str] | None, progress: Progress) -> None:
         options, batches, colour = self.options, self.batches(job), wants_colour()
-        if job.target and (job.name or options.decode_dir):
+        if job.target and job.target != Path(options.output):
             job.target.parent.mkdir(parents=True, exist_ok=True)
         with ExitStack() as stack:
             wanted = job.target or not options.diff

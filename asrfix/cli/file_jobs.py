@@ -42,7 +42,8 @@ def _into_folder(sources: list[Path | None], folder: Path | None) -> list[Job]:
     paths = {Path(os.path.abspath(path)): path for path in sources if path}
     top = os.path.commonpath([path.parent for path in paths])
     names = {path: whole.relative_to(top) for whole, path in paths.items()}
-    return [Job(path, folder and folder / name, name.as_posix()) for path, name in names.items()]
+    several = len(names) > 1
+    return [Job(path, folder and folder / n, n.as_posix() * several) for path, n in names.items()]
 
 
 def plan_jobs(options: argparse.Namespace) -> list[Job]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from asrfix.formats.blocks import Input, Transcript
+from asrfix.formats.fields import HYPOTHESIS
 from asrfix.formats.lines import check_encoding
 from asrfix.formats.readers import READERS, implied_format
 from asrfix.formats.transcripts import match_files
@@ -26,7 +27,7 @@ def matched_inputs(options: argparse.Namespace, paths: Sequence[Path]) -> list[l
     encoding, name = check_encoding(options.encoding), options.format
     # References are never lists, and a file that holds both sides has two fields.
     shared_format = None if name in ("nbest", "espnet") else name
-    shared_field = None if options.ref in paths else options.field
+    shared_field = None if options.ref in paths or options.field in HYPOTHESIS else options.field
     reference = Input(
         options.ref,
         options.ref_format or shared_format,

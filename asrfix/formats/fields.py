@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from asrfix.formats.blocks import Input
 
 # A file with both, such as a NeMo manifest, calls its reference plain `text`.
-_HYPOTHESIS = ("pred_text", "hyp", "hypothesis", "prediction", "asr_text")
+HYPOTHESIS = ("pred_text", "hyp", "hypothesis", "prediction", "asr_text")
 _REFERENCE = ("ref", "reference")
 _EITHER = ("text", "txt", "sentence", "transcript", "transcription", "文本", "内容")
 LISTS = ("nbest", "n_best", "hyps", "hypotheses", "candidates", "alternatives")
@@ -20,4 +20,4 @@ def first_of(wanted: Iterable[str], names: Iterable[str]) -> str | None:
 def text_field(source: Input, names: Iterable[str]) -> str | None:
     if source.field:
         return source.field if source.field in names else first_of([source.field], names)
-    return first_of((*(_REFERENCE if source.is_reference else _HYPOTHESIS), *_EITHER), names)
+    return first_of((*(_REFERENCE if source.is_reference else HYPOTHESIS), *_EITHER), names)

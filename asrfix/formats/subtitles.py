@@ -4,16 +4,18 @@ import html
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 
 from asrfix.formats.blocks import HIDDEN, Block, Copy, Input, Transcript
 from asrfix.formats.lines import BOM, read_lines, read_whole
 
-_TIME = r"(?:\d+:)?\d+:\d+(?:[.,:]\d+)?"
+_TIME = r"(?:\d{1,6}:)?\d{1,6}:\d{1,2}(?:[.,:]\d{1,9})?"
 _TIMING = re.compile(rf"\s*({_TIME})\s*-->\s*({_TIME})")
 _CUE_MARKUP = re.compile(
     r"<rt>[^<>]*</rt>|</?[A-Za-z0-9][^<>\r\n]{0,200}>|\{\\[^{}]*\}|&#?\w{1,10};"
 )
-_NO_CUE = re.compile(r"(WEBVTT|NOTE|STYLE|REGION)\b")
+_BROKEN_TIMING = re.compile(r"\d+[:：][\d:.,：]+ *[-—–]+ ?>")
+_NO_CUE = re.compile(r"(NOTE|STYLE|REGION)\b")
 _ASS_MARKUP = re.compile(r"\{[^{}]*\}|\\[Nnh]")
 _ASS_DRAWING = re.compile(r"\\p[1-9]")
 _ASS_ROW = re.compile(r"\ufeff?\s*(Format|Dialogue)\s*:([^\r\n]*)")
@@ -35,44 +37,43 @@ def _whole_lines(source: Input) -> list[str]:
     return re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", read_whole(source.path, source.encoding))
 
 
+def _timings(plain: list[str], source: Input, is_vtt: bool) -> list[tuple[int, re.Match[str]]]:
+    """Each cue's line of times. `plain` holds the file's lines, stripped."""
+    found = []
+    for i, (above, line) in enumerate(pairwise(["", *plain])):
+        if timing := _TIMING.match(line):
+            found.append((i, timing))
+        elif (not above or above.isdigit()) and _BROKEN_TIMING.match(line):
+            raise source.error(i + 1, "expected times such as 00:00:01,000 --> 00:00:02,500")
+    if not found and any(plain) and not (is_vtt and plain[0].startswith("WEBVTT")):
+        raise source.error(1, "no cue has times; for plain lines, pass --format text")
+    return found
+
+
+def _end_of_text(plain: list[str], first: int, limit: int, is_vtt: bool) -> int:
+    """Where a cue's text ends, given the next line of times."""
+    if is_vtt:
+        # After a blank line comes a note, or the next cue's name. YouTube opens a cue with one.
+        padded = first + 1 < limit and not plain[first] and not _NO_CUE.match(plain[first + 1])
+        start = first + 2 if padded and (first + 2 < limit or limit == len(plain)) else first
+        return next((i for i in range(start, limit) if not plain[i]), limit)
+    last = next((i for i in reversed(range(first, limit)) if plain[i]), limit)
+    # The next cue's number is no text.
+    return last if limit < len(plain) and plain[last].isdigit() else limit
+
+
 def _read_cues(source: Input, is_vtt: bool) -> Iterator[Block]:
     lines = _whole_lines(source)
     plain = [line.lstrip(BOM).strip() for line in lines]
-    timings, aside = [], False
-    for i, line in enumerate(plain):
-        if not (i and plain[i - 1]):
-            aside = is_vtt and bool(_NO_CUE.match(line))
-        if timing := _TIMING.match(line):
-            timings.append((i, timing))
-        elif not aside and re.match(r"[\d:.,： ]*\d[\d:.,： ]*[-—–]+ ?>", line):
-            raise source.error(i + 1, "expected times such as 00:00:01,000 --> 00:00:02,500")
-    if not timings and any(plain) and not (is_vtt and _NO_CUE.match(plain[0])):
-        raise source.error(1, "no cue has times; for plain lines, pass --format text")
-
-    copied, escape = 0, partial(html.escape, quote=False) if is_vtt else str
-    following = [i for i, _ in timings[1:]] + [len(lines)]
-    for number, ((at, timing), limit) in enumerate(zip(timings, following, strict=False), 1):
-        end = limit
-        if is_vtt:
-            # What follows a blank line is a note, or the next cue's name.
-
-            end = next((i for i in range(at + 1, limit) if not plain[i]), limit)
-        else:
-            filled = [i for i in range(at + 1, limit) if plain[i]]
-            # The next cue's number is no text.
-            end = (
-                filled[-1]
-                if filled and limit < len(lines) and plain[filled[-1]].isdigit()
-                else limit
-            )
+    timings, copied = _timings(plain, source, is_vtt), 0
+    escape = partial(html.escape, quote=False) if is_vtt else str
+    limits = [i for i, _ in timings[1:]] + [len(lines)]
+    for number, ((at, timing), limit) in enumerate(zip(timings, limits, strict=False), 1):
+        end = _end_of_text(plain, at + 1, limit, is_vtt)
         head, body = "".join(lines[copied : at + 1]), "".join(lines[at + 1 : end])
-        text, times = (
-            _hidden(_CUE_MARKUP, body.rstrip()),
-            (_seconds(timing[1]), _seconds(timing[2])),
-        )
-        yield Block(
-            head + body, [Transcript(at + 2, str(number), text, [Copy(len(head), escape)], times)]
-        )
+        text, copy = _hidden(_CUE_MARKUP, body.rstrip()), Copy(len(head), escape)
+        times = _seconds(timing[1]), _seconds(timing[2])
+        yield Block(head + body, [Transcript(at + 2, str(number), text, [copy], times)])
         copied = end
     yield Block("".join(lines[copied:]))
 

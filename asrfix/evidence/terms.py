@@ -101,8 +101,12 @@ def _within(span: tuple[int, int], proposal: Proposal) -> bool:
 
 
 def _damages(key: Key, span: tuple[int, int], proposal: Proposal) -> bool:
-    if not proposal.is_term or (span[0] <= proposal.start and proposal.end <= span[1]):
+    if not proposal.is_term:
         return True
+    new = key_of(proposal.tokens[0])
+    if span[0] <= proposal.start and proposal.end <= span[1]:
+        # Only its case may change.
+        return new != key[proposal.start : proposal.end]
     # Another term may overlap this one, as long as it spells the overlap the same.
     kept = key[max(span[0], proposal.start) : min(span[1], proposal.end)]
-    return "".join(kept) not in "".join(key_of(proposal.tokens[0]))
+    return "".join(kept) not in "".join(new)

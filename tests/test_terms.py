@@ -76,6 +76,8 @@ def test_term_files_as_people_save_them(cli, tmp_path, name, saved):
         ("重庆\tchong", "no reading"),
         ("重庆\tchong qxng", "no reading"),
         ("-> 对", "a rule"),
+        ("张三、李四", "one a line"),
+        ("PER\t张三", "first column"),
         ("长" * 101, "1 to 100"),
     ],
 )

@@ -14,6 +14,7 @@ from asrfix.text.view import tokenise
 MOST_TERMS = 1_000_000
 LONGEST_TERM = 100
 _HEADERS = ("term", "terms", "word", "words", "hotword", "hotwords", "热词", "术语", "词条")
+_SEPARATOR = re.compile("[,;，；、]")
 _ARROW = re.compile("->|=>|→")
 _LOWER_CASE = re.compile(r"[a-zü\u00e0-\u01dc][a-zü\u00e0-\u01dc1-5: ]*")
 # FunASR, WeNet and sherpa write a boost after the term.
@@ -48,11 +49,13 @@ def _reading(text: str, written: str) -> tuple[str, ...]:
     if not _LOWER_CASE.fullmatch(written):
         return ()
     syllables = [_syllable(part) for part in re.findall(r"[^\s1-5]+[1-5]?", written)]
+    if syllables == [None]:
+        return ()
     needed = len(text) if HAN_RUN.fullmatch(text) else len(syllables)
     if None in syllables or len(syllables) != needed:
         raise ValueError(
             f"'{written}' is no reading of '{text}'; write a pinyin syllable for each "
-            "character, such as `chong2 qing4`, or a label in capitals"
+            "character, such as `chong2 qing4`"
         )
     return tuple(filter(None, syllables))
 
@@ -65,6 +68,12 @@ def _term(cells: list[str]) -> Term:
             raise ValueError("a rule is `wrong -> right`, with text on both sides")
         return Term(right, key_of(right), wrong=key_of(wrong))
     text, written = cells[0], cells[1] if cells[1:] else ""
+    if HAN_RUN.search(text) and (separator := _SEPARATOR.search(text)):
+        raise ValueError(
+            f"'{separator[0]}' in a term; write one a line, with a tab before any reading"
+        )
+    if text.isascii() and text.isupper() and HAN_RUN.search(written):
+        raise ValueError(f"'{text}' looks like a label; the term goes in the first column")
     head, _, tail = text.partition(" ")
     if not written and HAN_RUN.fullmatch(head) and len(parts := tail.split()) == len(head):
         text, written = (head, tail) if all(map(_syllable, parts)) else (text, "")

@@ -6,7 +6,10 @@ import toy
 
 import asrfix
 from asrfix import NBest
+from asrfix.formats.tables import write_table
 from asrfix.text.alignment import token_edits
+from asrfix.training.config import Dev
+from asrfix.training.tuning import tuned_trust
 
 # Alone, each line reads well. Only the recogniser can tell which was said.
 TIMES = ["会议在十点开始", "会议在四点开始"]
@@ -122,3 +125,18 @@ def test_a_document_mends_a_name_from_its_other_lines(corrector):
     assert corrector.correct_many(lines)[2].text == lines[2]
     results = corrector.correct_many(lines, context=True)
     assert [r.text for r in results] == [line.replace("燕", "砚") for line in lines]
+
+
+def test_training_learns_to_distrust_an_overconfident_recogniser(corrector, tmp_path):
+    given = NBest(TIMES, [-4.0, 0.0])
+    trusts = []
+    for number, meant in enumerate(given.texts):
+        folder = toy.write_pairs(tmp_path / str(number), [(given.texts[0], meant)])
+        for rank, (text, score) in enumerate(zip(given.texts, given.scores, strict=True), 1):
+            (part := folder / f"{rank}best_recog").mkdir()
+            write_table([("utt0", text)], part / "text")
+            write_table([("utt0", str(score))], part / "score")
+        # Just low enough for the usual weight to follow the recogniser.
+        threshold = corrector.correct(given).edits[0].confidence - 0.01
+        trusts.append(tuned_trust(corrector.proposer, threshold, Dev(pairs=folder)))
+    assert trusts[0] < trusts[1]

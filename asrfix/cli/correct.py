@@ -94,7 +94,7 @@ class _Run:
 
     def check(self, job: Job) -> int | None:
         """Reading is quick, and a bad line should be found before any output. Count the lines."""
-        if job.source is None or (job.source.exists() and not job.source.is_file()):
+        if job.source is None or job.source.is_fifo() or job.source.is_char_device():
             return None
         return sum(len(block.transcripts) for block in read_blocks(self.source(job)))
 

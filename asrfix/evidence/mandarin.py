@@ -98,9 +98,8 @@ class MandarinJudge:
 
     def _open(self, line: Line, terms: "Terms | None") -> Case:
         tokens, sounds = line.view.tokens, self.model.sounds
-        case = Case(
-            tokens, Rivals.of(line, sounds, self.rival_weights) if line.rivals else None, []
-        )
+        trust = self.model.ranker.weights.recogniser
+        case = Case(tokens, Rivals.of(line, sounds, trust) if line.rivals else None, [])
         case.confidences = line.confidences
         case.leads += case.rivals.leads() if case.rivals else ()
         if terms and terms.han:

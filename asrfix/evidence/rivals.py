@@ -17,15 +17,13 @@ _HOPELESS, _CLOSE = -9.0, -3.0
 _FULL_LIST = 9
 # What a list of ordinary length would still have dropped, for each factor e that this one lacks.
 _TAIL = 2.0
-_LOWEST = -12.0
+# Recognisers are often too sure, so no reading is taken to lie further behind than this.
+_LOWEST = -5.0
 
 
 class RivalWeights(Settings):
     """Chosen on dev. `decoding` overrides the model's own weights for a line with rivals."""
 
-    recogniser: float = 0.6
-    # What a change costs beyond the list's last candidate, if no candidate has it.
-    unlisted: float = 1.0
     decoding: tuple[tuple[str, float], ...] = (
         ("first_pass", 0.4),
         ("second_pass", 0.35),
@@ -47,10 +45,10 @@ class Rivals:
     candidates: list[tuple[dict[int, str], float]]
     tokens: Sequence[str]
     floor: float
-    weights: RivalWeights
+    weight: float
 
     @classmethod
-    def of(cls, line: Line, sounds: Sounds, weights: RivalWeights) -> "Rivals":
+    def of(cls, line: Line, sounds: Sounds, weight: float) -> "Rivals":
         tokens = line.view.tokens
         candidates: list[tuple[dict[int, str], float]] = [({}, 0.0)]
         for rival in line.rivals:
@@ -58,7 +56,7 @@ class Rivals:
             candidates.append(({2 * i + bool(old): new for i, old, new in edits}, rival.odds))
         shortfall = _TAIL * max(math.log(_FULL_LIST / len(line.rivals)), 0)
         floor = max(min(odds for _, odds in candidates) - shortfall, _LOWEST)
-        return cls(candidates, tokens, floor, weights)
+        return cls(candidates, tokens, floor, weight)
 
     def leads(self) -> Iterator[Lead]:
         for changes, odds in self.candidates:
@@ -66,13 +64,12 @@ class Rivals:
                 yield from (Lead(place, text, odds > _CLOSE) for place, text in changes.items())
 
     def weigh(self, stretch: Sequence[Doubt], reading: Reading) -> float:
-        """A reading has the odds of the nearest candidate, and pays for where it departs."""
+        """A reading has the odds of the best candidate that holds it, or else the list's floor."""
         places = [doubt.place for doubt in stretch]
         written = [self.tokens[place // 2] if place % 2 else "" for place in places]
-        best = -math.inf
-        for changes, odds in self.candidates:
-            departures = sum(map(str.__ne__, map(changes.get, places, written), reading))
-            if departures:
-                odds = min(odds, self.floor) - self.weights.unlisted * departures
-            best = max(best, odds)
-        return self.weights.recogniser * best
+        holding = (
+            odds
+            for changes, odds in self.candidates
+            if tuple(map(changes.get, places, written)) == reading
+        )
+        return self.weight * max([self.floor, *holding])

@@ -12,7 +12,7 @@ from asrfix.models.folder import CARD, write_folder
 from asrfix.scoring.report import markdown_table, percent
 from asrfix.training.checkpoint import Checkpoint
 from asrfix.training.config import TrainConfig
-from asrfix.training.tuning import tuned_decoding
+from asrfix.training.tuning import tuned_decoding, tuned_trust
 from asrfix.training.validation import Validation, read_dev_sets, validate_model
 
 log = logging.getLogger(__name__)
@@ -33,10 +33,11 @@ def export(
         if config.dev.tune_decoding and isinstance(proposer, TwoPasses):
             decoding = tuned_decoding(proposer, sets, max_harm)
             proposer = TwoPasses(proposer.reader, proposer.lexicon, decoding)
-            contents = replace(
-                contents, settings=contents.settings.model_copy(update={"decoding": decoding})
-            )
         dev = validate_model(proposer, sets, max_harm, config.lang)
+        if isinstance(proposer, TwoPasses):
+            trust = {"recogniser": tuned_trust(proposer, dev.min_confidence, config.dev)}
+            tuned = {"decoding": proposer.ranker.weights.model_copy(update=trust)}
+            contents = replace(contents, settings=contents.settings.model_copy(update=tuned))
         write_folder(scratch, config.architecture, contents, dev.min_confidence, config.lang)
         (scratch / CARD).write_text(_card(config, stages, dev), encoding="utf-8")
     log.info(

@@ -2,13 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import product
+from random import Random
 
+from asrfix.evidence.mandarin import MandarinJudge
+from asrfix.formats.blocks import Input
+from asrfix.formats.nbest import NBest
+from asrfix.formats.readers import read_blocks
+from asrfix.formats.tables import read_table
+from asrfix.inference.corrector import Corrector
 from asrfix.models.bert.decoding import Brief, TwoPasses
 from asrfix.models.bert.doubts import Doubt
 from asrfix.models.bert.settings import Decoding
 from asrfix.models.proposals import Proposal
+from asrfix.scoring.score import score
 from asrfix.text.alignment import Tokens
+from asrfix.training.config import Dev
 from asrfix.training.validation import DevSets, validate_model
 
 # A weak recogniser strays further from the sound, and is more often wrong. The second figure
@@ -18,6 +28,7 @@ _COSTS = (0.6, 0.0, -0.6)
 _HOMOPHONE_AFFINITY = 9.1
 # WERR points that a setting must gain to be believed.
 _MARGIN = 1.0
+_TRUSTS = (0.6, 0.35, 0.15)
 
 
 @dataclass(frozen=True)
@@ -48,3 +59,29 @@ def tuned_decoding(model: TwoPasses, sets: DevSets, max_harm: float) -> Decoding
         if (werr := validate_model(replace(first, weights=weights), sets, max_harm).werr) > to_beat:
             best, to_beat = weights, werr
     return best
+
+
+def tuned_trust(model: TwoPasses, threshold: float, config: Dev) -> float:
+    """The weight of the recogniser's scores, from the dev folders that have n-best lists."""
+    rows: list[tuple[NBest, str]] = []
+    for folder in (folder for folder in config.pairs if (folder / "2best_recog").is_dir()):
+        references = read_table(folder / "ref")
+        found = (row for block in read_blocks(Input(folder)) for row in block.transcripts)
+        rows += [(r.nbest, references[r.id].text) for r in found if r.nbest and r.id in references]
+    if not rows:
+        return model.ranker.weights.recogniser
+    lists, meant = zip(*Random(0).sample(rows, min(len(rows), config.sample_lines)), strict=True)
+
+    def merit(trust: float) -> tuple[bool, float]:
+        weights = model.ranker.weights.model_copy(update={"recogniser": trust})
+        trusting = TwoPasses(model.reader, model.lexicon, weights)
+        corrector = Corrector(
+            trusting, threshold, "zh", None, partial(MandarinJudge, trusting), True
+        )
+        texts = [result.text for result in corrector.correct_many(lists)]
+        gain = score(meant, texts, [each.texts[0] for each in lists]).comparison
+        assert gain, "a baseline was given"
+        # Lists earn their gain by changing more, so they get twice the room.
+        return (gain.harm or 0) <= 200 * config.max_harm, gain.werr or 0
+
+    return max(_TRUSTS, key=merit)

@@ -36,6 +36,8 @@ class Decoding(Settings):
     least_odds: NonNegativeFloat = 1.5
     short_line: PositiveInt = 20
     length_power: NonNegativeFloat = 2.0
+    # The weight of a recogniser's own scores, in an n-best list.
+    recogniser: NonNegativeFloat = 0.6
 
 
 class AdapterSettings(Settings):

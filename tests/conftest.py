@@ -1,6 +1,8 @@
 import os
+import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -88,7 +90,11 @@ def spawn():
     def start(*arguments, **environment):
         command = [sys.executable, "-m", "asrfix", *map(str, arguments)]
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        started.append(subprocess.Popen(command, env=os.environ | environment, **pipes))
+        # A shell's background job ignores Ctrl-C, and its children would too.
+        hearing = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        started.append(
+            subprocess.Popen(command, env=os.environ | environment, preexec_fn=hearing, **pipes)
+        )
         return started[-1]
 
     yield start

@@ -96,9 +96,9 @@ def test_only_changed_stages_run_again(cli, config):
 
 def test_the_best_checkpoint_is_exported_not_the_last(cli, config):
     # A warm-up to a ruinous rate: early steps are fine and late ones are not.
-    ruin = ["stages.1.learning_rate=30", "stages.1.warmup_steps=3000", "dev.every_steps=1"]
-    cli("train", config, "stages.0.epochs=10", "--stop-after", "masked")
-    cli("train", config, "stages.0.epochs=10", *ruin)
+    ruin = ["stages.1.learning_rate=30", "stages.1.warmup_steps=10000", "dev.every_steps=3"]
+    cli("train", config, "stages.0.epochs=15", "--stop-after", "masked")
+    cli("train", config, "stages.0.epochs=15", *ruin)
     events = EventAccumulator(str(config.parent / "out/tensorboard/unmasked")).Reload()
     gains = [event.value for event in events.Scalars("dev/werr")]
     assert max(gains) > gains[-1] + 10

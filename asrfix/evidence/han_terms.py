@@ -1,17 +1,19 @@
 """Find the places in a line that sound like a Chinese term."""
 
-import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import product
+from itertools import chain, product, repeat
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from asrfix.evidence.term_file import Term
 from asrfix.text.alignment import Tokens
 from asrfix.text.dictionary import listed_readings
-from asrfix.text.sounds import CHANCE, Sounds
+from asrfix.text.sounds import CHANCE, Floats, Integers, Sounds
 
 # Accents merge zh with z, n and r with l, f with h, and -ng with -n. Recognisers also miss the
 # breath that tells p from b.
@@ -28,17 +30,23 @@ class _Sound(NamedTuple):
     blurred: frozenset[str]
 
 
-class Match(NamedTuple):
-    """`changes` maps positions of the line to the term's token there, or to "" if it has none.
+class Candidates(NamedTuple):
+    """By candidate: its span, its term, its mishearings' log-probability and their number."""
 
-    `sound` is the log-probability of those mishearings.
-    """
+    starts: Integers
+    ends: Integers
+    entries: Integers
+    sounds: NDArray
+    changes: Integers
+
+
+class Match(NamedTuple):
+    """`changes` maps positions of the line to the term's token there, or to "" if it has none."""
 
     start: int
     end: int
     term: Term
     changes: dict[int, str]
-    sound: float
 
 
 @cache
@@ -61,6 +69,18 @@ def _anchors(length: int) -> tuple[tuple[int, int], ...]:
     return ((0, 1), (2, 3), (4, 5))[: min(length // 2, 3)]
 
 
+def _meant(term: Term, said: list[_Sound]) -> Sequence[str]:
+    return term.key if len(term.key) == len(said) else [""] * len(said)
+
+
+def _probes(term: Term, said: list[_Sound]) -> Iterator[tuple[tuple, int]]:
+    """What to file a term under, and where in the term that starts."""
+    for i, j in _anchors(len(said)):
+        yield from ((probe, i) for probe in product([j - i], said[i].blurred, said[j].blurred))
+    if len(said) == len(term.key) == 2:
+        yield from (((token,), i) for i, token in enumerate(term.key))
+
+
 class HanIndex:
     def __init__(self, terms: Sequence[Term], sounds: Sounds) -> None:
         self._sounds, self.size = sounds, len(terms)
@@ -71,8 +91,12 @@ class HanIndex:
         self._of_token, self._of_syllable = (
             lru_cache(50_000)(f) for f in (self._token, self._said)
         )
+        self._hearing = lru_cache(5000)(self._mishearings)
         self._entries: list[tuple[Term, list[_Sound]]] = []
-        self._index: defaultdict[tuple, list[tuple[int, int]]] = defaultdict(list)
+        index: defaultdict[tuple, list[int]] = defaultdict(list)
+        # The terms' syllables lie end to end. Each is a number for its (token, sound).
+        kinds: dict[tuple[str, str], int] = {}
+        flat: list[int] = []
         for term in terms:
             said = list(
                 map(self._of_syllable, term.reading)
@@ -81,17 +105,22 @@ class HanIndex:
             )
             # One syllable alone is no ground for a change.
             if len(said) > 1:
-                self._add(term, said)
-
-    def _add(self, term: Term, said: list[_Sound]) -> None:
-        number = len(self._entries)
-        self._entries.append((term, said))
-        for i, j in _anchors(len(said)):
-            for pair in product(said[i].blurred, said[j].blurred):
-                self._index[(j - i, *pair)].append((number, i))
-        if len(said) == len(term.key) == 2:
-            for i, token in enumerate(term.key):
-                self._index[(token,)].append((number, i))
+                for probe, position in _probes(term, said):
+                    index[probe].append(len(flat) + position)
+                pairs = zip(_meant(term, said), term.reading or repeat(""), strict=False)
+                flat += [kinds.setdefault(pair, len(kinds)) for pair in pairs]
+                self._entries.append((term, said))
+        self._index, self._kinds = dict(index), np.array(flat, int)
+        self._lengths = np.array([len(said) for _, said in self._entries], int)
+        self._offsets = np.cumsum(self._lengths) - self._lengths
+        self._owners = np.repeat(np.arange(len(self._entries)), self._lengths)
+        self._spellings = np.array([hash(token) for token, _ in kinds], np.int64)
+        ways = [(self._of_syllable(s) if s else self._of_token(t)).syllables for t, s in kinds]
+        self._syllables = np.zeros((len(ways), max(map(len, ways), default=0) + 1), int)
+        self._weights = np.zeros(self._syllables.shape, np.float32)
+        for row, way in enumerate(ways):
+            for column, (syllable, weight) in enumerate(way):
+                self._syllables[row, column], self._weights[row, column] = syllable, weight
 
     def _said(self, syllable: str) -> _Sound:
         ids = self._ids.get(syllable) or self._ids.get(syllable.rstrip("12345"), [])
@@ -109,34 +138,52 @@ class HanIndex:
         syllables = tuple((i, w) for s, w in weights.items() for i, _ in self._said(s).syllables)
         return _Sound(syllables, frozenset(map(_blurred, weights)) or frozenset([token]))
 
-    def matches(self, tokens: Tokens) -> Iterator[Match]:
+    def _mishearings(self, token: str) -> Floats:
+        """For each syllable, the probability that it was heard as this token."""
+        rows = [self._sounds.confusion[i] * weight for i, weight in self._of_token(token).syllables]
+        return np.max(rows, axis=0) if rows else np.zeros(len(self._sounds.syllables), np.float32)
+
+    def candidates(self, tokens: Tokens) -> Candidates:
+        """A long list has hundreds of these in each line, so they are weighed as arrays."""
         key = list(map(str.lower, tokens))
         heard = list(map(self._of_token, key))
-        found: set[tuple[int, int]] = set()
+        hits: list[Sequence[int]] = []
+        counts = []
         for i, token in enumerate(key):
             probes: list[tuple] = [(token,)]
             for step, other in enumerate(heard[i + 1 : i + 3], 1):
                 probes += product([step], heard[i].blurred, other.blurred)
-            found.update((i - at, entry) for p in probes for entry, at in self._index.get(p, ()))
-        for start, entry in sorted(found):
-            said = self._entries[entry][1]
-            if 0 <= start <= len(key) - len(said):
-                slips = sum(
-                    a.blurred.isdisjoint(b.blurred)
-                    for a, b in zip(said, heard[start : start + len(said)], strict=True)
-                )
-                if slips <= _slips(len(said)) and (match := self._match(key, heard, start, entry)):
-                    yield match
+            found = [self._index.get(probe, ()) for probe in probes]
+            hits += found
+            counts.append(sum(map(len, found)))
+        anchors = np.fromiter(chain.from_iterable(hits), int, sum(counts))
+        entries = self._owners[anchors]
+        starts = np.repeat(np.arange(len(key)), counts) - (anchors - self._offsets[entries])
+        inside = (starts >= 0) & (starts + self._lengths[entries] <= len(key))
+        starts, entries = np.divmod(np.unique((starts * self.size + entries)[inside]), self.size)
 
-    def _match(self, key: Tokens, heard: list[_Sound], start: int, entry: int) -> Match | None:
-        (term, said), confusion = self._entries[entry], self._sounds.confusion
-        meant = term.key if len(term.key) == len(said) else [""] * len(said)
-        changes = {i: token for i, token in enumerate(meant, start) if token != key[i]}
-        sound = 0.0
-        for i in changes:
-            pairs = list(product(heard[i].syllables, said[i - start].syllables))
-            # Punctuation, digits and Latin words must be as the term has them.
-            if not pairs:
-                return None
-            sound += math.log(CHANCE + max(confusion[h, m] * a * b for (h, a), (m, b) in pairs))
-        return Match(start, start + len(said), term, changes, sound) if changes else None
+        lengths = self._lengths[entries]
+        owner = np.repeat(np.arange(len(entries)), lengths)
+        step = np.arange(len(owner)) - (np.cumsum(lengths) - lengths)[owner]
+        places, kinds = starts[owner] + step, self._kinds[self._offsets[entries][owner] + step]
+        differs = np.array(list(map(hash, key)), np.int64)[places] != self._spellings[kinds]
+        places, kinds, owner = places[differs], kinds[differs], owner[differs]
+        hearing = np.stack(list(map(self._hearing, key)))
+        odds = (hearing[places[:, None], self._syllables[kinds]] * self._weights[kinds]).max(axis=1)
+        sounds = np.bincount(owner, np.log(CHANCE + odds), len(entries))
+        return Candidates(
+            starts, starts + lengths, entries, sounds, np.bincount(owner, None, len(entries))
+        )
+
+    def match(self, tokens: Tokens, start: int, entry: int) -> Match | None:
+        """Look closely at a candidate."""
+        term, said = self._entries[entry]
+        written = [token.lower() for token in tokens[start : start + len(said)]]
+        heard = list(map(self._of_token, written))
+        changed = {i: new for i, new in enumerate(_meant(term, said)) if new != written[i]}
+        slips = sum(a.blurred.isdisjoint(b.blurred) for a, b in zip(said, heard, strict=True))
+        # Punctuation, digits and Latin words must be as the term has them.
+        audible = all(heard[i].syllables and said[i].syllables for i in changed)
+        if not changed or not audible or slips > _slips(len(said)):
+            return None
+        return Match(start, start + len(said), term, {start + i: new for i, new in changed.items()})

@@ -13,7 +13,7 @@ from asrfix.evidence.han_terms import Match
 from asrfix.evidence.line import Line
 from asrfix.evidence.rereading import reread
 from asrfix.evidence.rivals import Rivals, RivalWeights
-from asrfix.evidence.term_odds import Hearing, Look, first_odds, probability
+from asrfix.evidence.term_odds import Hearing, Look, probability, sifted
 from asrfix.models.bert.decoding import Brief, TwoPasses
 from asrfix.models.bert.doubts import Doubt, Lead
 from asrfix.models.bert.ranking import Clue, Contest, Ranker
@@ -25,8 +25,6 @@ from asrfix.text.windows import windows
 if TYPE_CHECKING:
     from asrfix.evidence.terms import Terms
 
-# Log-odds below which a sound-alike of a term is not shown to the model at all.
-_SIFTED_OUT = -4.0
 _LIKELY_TERM = 0.35
 _NEIGHBOUR_TOKENS = 24
 
@@ -103,12 +101,9 @@ class MandarinJudge:
         case.confidences = line.confidences
         case.leads += case.rivals.leads() if case.rivals else ()
         if terms and terms.han:
-            index = terms.han_index(sounds)
-            for match in index.matches(tokens):
-                look = Look.at(match, tokens, self.model.lexicon, index.size)
-                if first_odds(look) > _SIFTED_OUT:
-                    case.matches.append((match, look))
-                    case.leads += [Lead(2 * i + 1, new, True) for i, new in match.changes.items()]
+            case.matches += sifted(terms.han_index(sounds), tokens, self.model.lexicon)
+            for match, _ in case.matches:
+                case.leads += [Lead(2 * i + 1, new, True) for i, new in match.changes.items()]
         return case
 
     def contests(self, cases: Sequence[Case], context: bool) -> list[tuple[int, Contest]]:

@@ -1,12 +1,14 @@
 """How likely it is that a place which sounds like a term was meant as that term."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
 
-from asrfix.evidence.han_terms import Match
+from asrfix.evidence.han_terms import HanIndex, Match
+from asrfix.evidence.term_file import LONGEST_TERM
 from asrfix.models.bert.doubts import Doubt
 from asrfix.text.alignment import Tokens
 from asrfix.text.lexicon import LONGEST_WORD, Lexicon
@@ -15,6 +17,12 @@ from asrfix.text.sounds import Sounds
 # A shorter list makes each term no likelier than this, or it would overwrite ordinary words.
 _SHORT_LIST = 400
 _WIDEST_ODDS = 12.0
+# Log-odds below which a sound-alike is dropped before the model sees it.
+_SIFTED_OUT = -3.0
+# About the most strangeness that one character gives.
+_STRANGEST = 14.0
+# Tokens searched at once, which bounds the memory.
+_STRIDE = 200
 
 
 class Look(NamedTuple):
@@ -39,20 +47,18 @@ class Look(NamedTuple):
     ordinary: float
 
     @classmethod
-    def at(cls, match: Match, tokens: Tokens, lexicon: Lexicon, size: int) -> "Look":
+    def at(cls, tokens: Tokens, start: int, end: int, lexicon: Lexicon, size: int) -> "Look":
+        """All that depends on the span alone. `sound` and `changes` are left at 0."""
         reach, score = LONGEST_WORD - 1, lexicon.score
         left, written, right = (
-            "".join(token[0] for token in tokens[max(start, 0) : end])
-            for start, end in (
-                (match.start - reach, match.start),
-                (match.start, match.end),
-                (match.end, match.end + reach),
-            )
+            "".join(token[0] for token in tokens[max(first, 0) : last])
+            for first, last in ((start - reach, start), (start, end), (end, end + reach))
         )
         strangeness = score(left) + score(right) - score(left + written + right)
         crowd = math.log(max(size / _SHORT_LIST, 1))
-        length, ordinary = min(len(written), 6), written in lexicon.log_probabilities
-        return cls(1, match.sound, strangeness, crowd, length, len(match.changes), ordinary)
+        return cls(
+            1, 0, strangeness, crowd, min(len(written), 6), 0, written in lexicon.log_probabilities
+        )
 
 
 class Hearing(NamedTuple):
@@ -83,8 +89,31 @@ SIFTING = Look(-6.62, 1.02, 0.39, -0.44, 0.79, 1.08, -0.94)
 DECIDING = Look(-1.58, 0.68, 0.37, -0.47, 0.19, 0.72, -0.52), Hearing(0.15, 0.42, 0.35, 0.25)
 
 
-def first_odds(look: Look) -> float:
-    return sum(a * b for a, b in zip(SIFTING, look, strict=True))
+def sifted(index: HanIndex, tokens: Tokens, lexicon: Lexicon) -> Iterator[tuple[Match, Look]]:
+    """The sound-alikes that are worth showing to the model."""
+    for offset in range(0, len(tokens), _STRIDE):
+        starts, ends, entries, sounds, changes = index.candidates(
+            tokens[offset : offset + _STRIDE + LONGEST_TERM]
+        )
+        # Most fail even in the strangest text that their span could hold.
+        heard = SIFTING.sound * sounds + SIFTING.changes * changes
+        lengths, crowd = ends - starts, math.log(max(index.size / _SHORT_LIST, 1))
+        most = (
+            SIFTING.one
+            + SIFTING.crowd * crowd
+            + SIFTING.length * lengths
+            + SIFTING.strangeness * _STRANGEST * lengths
+        )
+        looks: dict[tuple[int, int], tuple[Look, float]] = {}
+        hopeful = np.flatnonzero((heard + most > _SIFTED_OUT) & (starts < _STRIDE))
+        columns = (starts + offset, ends + offset, heard, np.arange(len(heard)))
+        for start, end, odds, i in zip(*(c[hopeful].tolist() for c in columns), strict=True):
+            if (start, end) not in looks:
+                look = Look.at(tokens, start, end, lexicon, index.size)
+                looks[start, end] = look, sum(map(mul, SIFTING, look))
+            look, rest = looks[start, end]
+            if odds + rest > _SIFTED_OUT and (match := index.match(tokens, start, entries[i])):
+                yield match, look._replace(sound=float(sounds[i]), changes=len(match.changes))
 
 
 def probability(look: Look, hearing: Hearing) -> float:

@@ -119,8 +119,8 @@ class HanIndex:
         self._syllables = np.zeros((len(ways), max(map(len, ways), default=0) + 1), int)
         self._weights = np.zeros(self._syllables.shape, np.float32)
         for row, way in enumerate(ways):
-            for column, (syllable, weight) in enumerate(way):
-                self._syllables[row, column], self._weights[row, column] = syllable, weight
+            for column, pair in enumerate(way):
+                self._syllables[row, column], self._weights[row, column] = pair
 
     def _said(self, syllable: str) -> _Sound:
         ids = self._ids.get(syllable) or self._ids.get(syllable.rstrip("12345"), [])

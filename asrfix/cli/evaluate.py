@@ -7,6 +7,7 @@ from pathlib import Path
 from asrfix.cli.options import add_cluster_options, add_model_options, corrector_of
 from asrfix.files import text_writer
 from asrfix.formats.blocks import Input
+from asrfix.formats.decode_folder import has_lists
 from asrfix.formats.edit_files import edit_line
 from asrfix.formats.readers import read_blocks
 from asrfix.inference.files import Corrected, FileCorrector
@@ -39,7 +40,7 @@ def run(options: argparse.Namespace) -> None:
     for name, pairs in distinct_names(options.pairs).items():
         folder = options.output / "corrected" / name
         runs = [(system, Input(pairs / "hyp", "kaldi"), folder)]
-        if (pairs / "2best_recog").is_dir():
+        if has_lists(pairs):
             runs.append((f"{system}, n-best", Input(pairs), folder / "nbest"))
         for label, source, target in runs:
             hyp = _write(corrector.correct(read_blocks(source)), target)

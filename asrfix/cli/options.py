@@ -9,6 +9,7 @@ from asrfix.cluster.jobs import Cluster
 from asrfix.errors import AsrfixError
 from asrfix.inference.corrector import Corrector
 from asrfix.inference.sharding import ShardedCorrector
+from asrfix.models.folder import LANGUAGES
 
 
 def positive(text: str) -> int:
@@ -30,7 +31,7 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
         action="append",
         help="a model folder (default: the shipped zh); repeat it for an autoregressive ensemble",
     )
-    add("--lang", choices=("zh", "en"), help="default: the model's, or zh")
+    add("--lang", choices=LANGUAGES, help="default: the model's, or zh")
     add("--terms", type=Path, metavar="FILE", help="names and terms to get right, one on each line")
     add("--min-confidence", type=float, metavar="P", help="0 to 1 (default: the model's own)")
     add_base_model_option(parser)

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -137,13 +138,13 @@ class MandarinJudge:
             found[number] += self._ranker(case).settle(case.tokens, stretch, scores)
         return found
 
+    @cached_property
+    def _rivals_ranker(self) -> Ranker:
+        ranker, overrides = self.model.ranker, dict(self.rival_weights.decoding)
+        return replace(ranker, weights=ranker.weights.model_copy(update=overrides))
+
     def _ranker(self, case: Case) -> Ranker:
-        ranker = self.model.ranker
-        if not case.rivals:
-            return ranker
-        return replace(
-            ranker, weights=ranker.weights.model_copy(update=dict(self.rival_weights.decoding))
-        )
+        return self._rivals_ranker if case.rivals else self.model.ranker
 
     def _terms(self, case: Case) -> Iterator[Proposal]:
         doubts = {doubt.place: doubt for doubt in case.doubts}

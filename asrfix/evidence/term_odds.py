@@ -25,6 +25,10 @@ _STRANGEST = 14.0
 _STRIDE = 200
 
 
+def _crowd(size: int) -> float:
+    return math.log(max(size / _SHORT_LIST, 1))
+
+
 class Look(NamedTuple):
     """What can be told without the model.
 
@@ -55,9 +59,14 @@ class Look(NamedTuple):
             for first, last in ((start - reach, start), (start, end), (end, end + reach))
         )
         strangeness = score(left) + score(right) - score(left + written + right)
-        crowd = math.log(max(size / _SHORT_LIST, 1))
         return cls(
-            1, 0, strangeness, crowd, min(len(written), 6), 0, written in lexicon.log_probabilities
+            1,
+            0,
+            strangeness,
+            _crowd(size),
+            min(len(written), 6),
+            0,
+            written in lexicon.log_probabilities,
         )
 
 
@@ -97,10 +106,10 @@ def sifted(index: HanIndex, tokens: Tokens, lexicon: Lexicon) -> Iterator[tuple[
         )
         # Most fail even in the strangest text that their span could hold.
         heard = SIFTING.sound * sounds + SIFTING.changes * changes
-        lengths, crowd = ends - starts, math.log(max(index.size / _SHORT_LIST, 1))
+        lengths = ends - starts
         most = (
             SIFTING.one
-            + SIFTING.crowd * crowd
+            + SIFTING.crowd * _crowd(index.size)
             + SIFTING.length * lengths
             + SIFTING.strangeness * _STRANGEST * lengths
         )

@@ -99,8 +99,9 @@ def _placed(text: str, edit: Edit, copy: Copy) -> Iterator[tuple[Span, str]]:
         # An insertion joins the character in front, or else the one behind.
         before = copy.span(edit.start - 1) if edit.start else None
         behind = copy.span(edit.end) if edit.end < len(text) else None
-        if offset := (before[1],) if before else behind and (behind[0],):
-            yield (offset[0], offset[0]), copy.escape(edit.after) or ""
+        offset = before[1] if before else behind[0] if behind else None
+        if offset is not None:
+            yield (offset, offset), copy.escape(edit.after) or ""
     for number, (index, span) in enumerate(olds):
         new = edit.after[number : None if number == len(olds) - 1 else number + 1]
         if new != text[index]:

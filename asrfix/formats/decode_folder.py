@@ -19,6 +19,10 @@ def _parts(folder: Path) -> list[Path]:
     return sorted(job for job in jobs if job.is_dir())
 
 
+def has_lists(pair_folder: Path) -> bool:
+    return (pair_folder / "2best_recog").is_dir()
+
+
 def ranks(folder: Path) -> list[int]:
     names = (path.name for part in _parts(folder) for path in part.iterdir())
     return sorted({int(match[1]) for name in names if (match := _RANK.fullmatch(name))})

@@ -8,6 +8,7 @@ from random import Random
 
 from asrfix.evidence.mandarin import MandarinJudge
 from asrfix.formats.blocks import Input
+from asrfix.formats.decode_folder import has_lists
 from asrfix.formats.nbest import NBest
 from asrfix.formats.readers import read_blocks
 from asrfix.formats.tables import read_table
@@ -64,7 +65,7 @@ def tuned_decoding(model: TwoPasses, sets: DevSets, max_harm: float) -> Decoding
 def tuned_trust(model: TwoPasses, threshold: float, config: Dev) -> float:
     """The weight of the recogniser's scores, from the dev folders that have n-best lists."""
     rows: list[tuple[NBest, str]] = []
-    for folder in (folder for folder in config.pairs if (folder / "2best_recog").is_dir()):
+    for folder in filter(has_lists, config.pairs):
         references = read_table(folder / "ref")
         found = (row for block in read_blocks(Input(folder)) for row in block.transcripts)
         rows += [(r.nbest, references[r.id].text) for r in found if r.nbest and r.id in references]

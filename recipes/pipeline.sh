@@ -32,7 +32,7 @@ stage=0 stop_stage=8 seed=0 copies=2 nj=1 num_nodes=1
 corrector=fastcorrect encoder=pretrained pretrain=true device=cpu lang=zh
 fastcorrect_config=bert ar_config=bert_transformer
 config='' base_model='' mask_ratio='' ngpu='' slurm='' note=''
-train=() dev=() test=() text=() overrides=() asr_overrides=() slurm_options=()
+train=() dev=() test=() text=() overrides=() asr_overrides=() slurm_options=() train_inputs=()
 # Each of a recipe's own options sets the variable of its name.
 own_options=()
 help_files=("$0" "${BASH_SOURCE[0]}")
@@ -158,7 +158,8 @@ with() { "${@:2}"; }
 
 # train_corrector PSEUDO_DATA PATH_SETTING...
 train_corrector() {
-  local inputs=("$config" "$exp/align" "${train[@]}" "${dev[@]}") folder=$exp/corrector
+  ((${#train_inputs[@]})) || train_inputs=("$exp/align" "${train[@]}" "${dev[@]}")
+  local inputs=("$config" "${train_inputs[@]}") folder=$exp/corrector$member
   local pseudo=$1 pretrained=$folder/checkpoints/pretrain.pt
   shift
   local command=(asrfix train "$config" "output=$(yaml_string "$folder")" "seed=$seed" "$@")
@@ -175,10 +176,11 @@ train_corrector() {
   run_stage 7 fine-tune "$folder/model" --from "${inputs[@]}" -- "${command[@]}"
 }
 
+# score_tests [MODEL...]
 score_tests() {
-  local model=$exp/corrector/model
-  run_stage 8 "correct, score" "$exp" --from "$model" "${test[@]}" -- \
-    asrfix evaluate "${test[@]}" --output "$exp" --model "$model" --device "$device" \
+  (($#)) || set -- "$exp/corrector/model"
+  run_stage 8 "correct, score" "$exp" --from "$@" "${test[@]}" -- \
+    asrfix evaluate "${test[@]}" --output "$exp" "${@/#/--model=}" --device "$device" \
     --system "$(basename "$config" .yaml)" --note "$note" \
     ${base_model:+--base-model "$base_model"} "${sharding[@]}"
 }

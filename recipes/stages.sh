@@ -2,6 +2,8 @@
 # Run numbered stages, and skip those whose inputs have not changed.
 # The caller sets exp, stage and stop_stage.
 : "${exp?}" "${stage?}" "${stop_stage?}"
+# Tells apart the runs of a stage that is run for each member of an ensemble.
+member=
 
 log() { echo "$(date '+%F %T') $*" >&2; }
 
@@ -32,7 +34,7 @@ run_stage() {
   shift
   ((stage <= number && number <= stop_stage)) || return 0
 
-  local input stamp=$exp/done/stage$number record=$exp/log/stage$number.log signature
+  local input stamp=$exp/done/stage$number$member record=$exp/log/stage$number$member.log signature
   for input in "${inputs[@]}"; do
     [[ -e $input ]] || fail "stage $number needs $input; check the path, or run the earlier stages"
   done

@@ -13,6 +13,7 @@ from asrfix.data.masking import MASK
 from asrfix.data.pairs import Pair
 from asrfix.models import model_class
 from asrfix.models.proposals import Proposal
+from asrfix.tasks import Goal
 from asrfix.training.config import Stage, read_config
 from asrfix.training.stream import Position, StageStream
 from asrfix.training.trainer import Trainer, learning_rate
@@ -131,9 +132,9 @@ def test_the_threshold_keeps_harm_within_its_limit():
             return [[Proposal(0, 1, "对", sureness[line[0]])] for line in lines]
 
     sets = {"dev": [Pair("甲", "对"), Pair("乙", "乙"), Pair("丙", "对"), Pair("丙", "对")]}
-    careful, bold = (validate_model(Eager(), sets, max_harm) for max_harm in (0.0, 1.0))
-    assert (careful.min_confidence, round(careful.werr), careful.harm) == (0.55, 33, 0)
-    assert (bold.min_confidence, round(bold.werr), bold.harm) == (0.4, 67, 1)
+    careful, bold = (validate_model(Eager(), sets, Goal(max_harm)) for max_harm in (0.0, 1.0))
+    assert (careful.min_confidence, round(careful.merit), careful.harm) == (0.55, 33, 0)
+    assert (bold.min_confidence, round(bold.merit), bold.harm) == (0.4, 67, 1)
 
 
 def test_learning_rate_schedules():
@@ -210,9 +211,9 @@ def test_the_last_checkpoints_are_averaged(config, monkeypatch):
     settings = read_config(config, ["stages.0.average_last=2", "dev.every_steps=4"])
     trainer, seen = Trainer(settings), []
 
-    def prefer_the_latest(proposer, sets, max_harm, lang):
+    def prefer_the_latest(proposer, sets, goal):
         seen.append(trainer.model.embedding.weight.detach().clone())
-        return SimpleNamespace(werr=len(seen), min_confidence=0.5)
+        return SimpleNamespace(merit=len(seen), min_confidence=0.5)
 
     monkeypatch.setattr("asrfix.training.trainer.validate_model", prefer_the_latest)
     state = trainer.run(settings.stages[0], "any")

@@ -42,6 +42,8 @@ def write_corpus(root):
     for name, sentences in {"train": TRAIN, "dev": DEV, "test": TEST}.items():
         write_pairs(root / name, [(fault(s), s) for s in sentences for fault in [str, *FAULTS]])
     (root / "clean.txt").write_text("\n".join(TRAIN), encoding="utf-8")
+    (root / "sounds").write_text("".join(f"{a},{b}\n" for a, b in HOMOPHONES.items()), "utf-8")
+    (root / "shapes").write_text("人,工\n", "utf-8")
     return root
 
 

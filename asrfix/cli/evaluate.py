@@ -11,7 +11,9 @@ from asrfix.formats.decode_folder import has_lists
 from asrfix.formats.edit_files import edit_line
 from asrfix.formats.readers import read_blocks
 from asrfix.inference.files import Corrected, FileCorrector
+from asrfix.models.folder import ModelFolder
 from asrfix.scoring.results import Outcome, distinct_names, write_results
+from asrfix.tasks import metric_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,6 +39,8 @@ def _write(batches: Iterable[list[Corrected]], folder: Path) -> Path:
 def run(options: argparse.Namespace) -> None:
     corrector, outcomes = FileCorrector(corrector_of(options, options.output / "corrected")), []
     system = options.system + (" + terms" if options.terms else "")
+    model = options.model and options.model != ["en"] and ModelFolder.open(options.model[0])
+    metric = metric_of(model.task, model.lang) if model else None
     for name, pairs in distinct_names(options.pairs).items():
         folder = options.output / "corrected" / name
         runs = [(system, Input(pairs / "hyp", "kaldi"), folder)]
@@ -44,5 +48,5 @@ def run(options: argparse.Namespace) -> None:
             runs.append((f"{system}, n-best", Input(pairs), folder / "nbest"))
         for label, source, target in runs:
             hyp = _write(corrector.correct(read_blocks(source)), target)
-            outcomes.append(Outcome(label, name, pairs / "ref", pairs / "hyp", hyp))
+            outcomes.append(Outcome(label, name, pairs / "ref", pairs / "hyp", hyp, metric))
     print(write_results(outcomes, options.output, options.note), end="")

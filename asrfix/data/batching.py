@@ -1,9 +1,10 @@
 """Batches that hold a number of tokens rather than a number of lines."""
 
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from typing import TypeVar
 
 Row = TypeVar("Row", bound=Sized)
+Result = TypeVar("Result")
 
 
 def token_batches(rows: Iterable[Row], tokens: int) -> Iterator[list[Row]]:
@@ -19,3 +20,13 @@ def token_batches(rows: Iterable[Row], tokens: int) -> Iterator[list[Row]]:
         batch.append(row)
     if batch:
         yield batch
+
+
+def in_batches(
+    work: Callable[[Sequence[Row]], Iterable[Result]], rows: Sequence[Row], tokens: int = 1024
+) -> list[Result]:
+    """Give `work` the rows by the batch, and return its results in the rows' own order."""
+    results: dict[int, Result] = {}
+    for batch in token_batches(rows, tokens):
+        results.update(zip(map(id, batch), work(batch), strict=True))
+    return [results[id(row)] for row in rows]

@@ -7,10 +7,12 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple, Self
 
-from pydantic import PositiveFloat, model_validator
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
+from rapidfuzz.distance import Levenshtein
 
 from asrfix.data.pairs import Pair, read_pairs, read_sentences
 from asrfix.settings import Settings, Share
+from asrfix.text.alignment import Tokens
 
 
 class Source(Settings):
@@ -26,8 +28,11 @@ class Source(Settings):
     noised: Share = 1.0
     # Pairs only: the share of errors to keep, for a recogniser weaker than the one to correct.
     keep_errors: Share | None = None
-    # Pairs only: the share of error-free pairs to keep.
-    keep_correct: Share = 1.0
+    # Pairs only: the share of error-free pairs to keep; above 1, they are copied.
+    keep_correct: NonNegativeFloat = 1.0
+    # Pairs only: drop those with more tokens on a side, or with sides further apart.
+    max_length: PositiveInt | None = None
+    max_distance: PositiveInt | None = None
 
     @model_validator(mode="after")
     def _check_kind(self) -> Self:
@@ -44,6 +49,11 @@ class Source(Settings):
     @property
     def name(self) -> str:
         return self.pairs.resolve().name if self.pairs else self.files[0].name
+
+    def admits(self, written: Tokens, meant: Tokens) -> bool:
+        if self.max_length and max(len(written), len(meant)) > self.max_length:
+            return False
+        return not self.max_distance or Levenshtein.distance(written, meant) <= self.max_distance
 
     def read(self) -> Iterator[Pair]:
         """Clean text comes as pairs with equal sides."""

@@ -12,9 +12,10 @@ from asrfix.formats.nbest import NBest
 from asrfix.formats.splice import Correction, splice
 from asrfix.inference.decision import decide, is_correctable
 from asrfix.models.proposals import Proposal, Proposer
+from asrfix.tasks import Task
 from asrfix.text.script import is_other_language
 from asrfix.text.view import View
-from asrfix.text.windows import windows
+from asrfix.text.windows import Window, sentence_windows, windows
 
 if TYPE_CHECKING:
     from asrfix.evidence.terms import Terms
@@ -51,6 +52,7 @@ class Corrector:
     terms: "Terms | None" = None
     judge: Callable[[], Judge] | None = None
     judge_is_proposer: bool = False
+    task: Task = "asr"
 
     def correct(self, text: str | NBest, terms: GivenTerms = None) -> Correction:
         """Correct one line of any length, or an n-best list. Only the edited characters change."""
@@ -96,7 +98,7 @@ class Corrector:
             (i, window)
             for i, line in usable.items()
             if not (self.judge_is_proposer and i in judged)
-            for window in windows(len(line.view.tokens))
+            for window in self._windows(line.view.tokens)
         )
         while self.proposer and (chunk := list(islice(pieces, CHUNK))):
             tokens = [lines[i].view.tokens[window.start : window.end] for i, window in chunk]
@@ -111,8 +113,11 @@ class Corrector:
                 found[i] = terms.applied(line.view.tokens, found[i])
         return [[_rounded(proposal) for proposal in proposals] for proposals in found]
 
+    def _windows(self, tokens: list[str]) -> Iterable[Window]:
+        return sentence_windows(tokens) if self.task == "grammar" else windows(len(tokens))
+
     def apply(self, view: View, proposals: Iterable[Proposal], min_confidence: float) -> Correction:
-        edits = decide(view, proposals, min_confidence, self.lang)
+        edits = decide(view, proposals, min_confidence, self.lang, self.task)
         return Correction(splice(view.text, edits), edits)
 
 

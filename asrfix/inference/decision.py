@@ -6,6 +6,7 @@ from dataclasses import replace
 from asrfix.formats.splice import Edit
 from asrfix.inference.word_edits import word_edits
 from asrfix.models.proposals import Proposal
+from asrfix.tasks import Task
 from asrfix.text.alignment import token_edits
 from asrfix.text.script import (
     HAN_RUN,
@@ -20,6 +21,7 @@ from asrfix.text.view import View, in_case_of, is_in_address
 
 # Nothing in speech tells these apart, so the recogniser's choice is as good as any.
 _SAME_WORD = {"他", "她"}
+_PUNCTUATION = set("，。、；：！？")
 _SCRIPT_CONTEXT = 4
 
 
@@ -33,7 +35,11 @@ def is_correctable(view: View, lang: str) -> bool:
 
 
 def decide(
-    view: View, proposals: Iterable[Proposal], min_confidence: float, lang: str = "zh"
+    view: View,
+    proposals: Iterable[Proposal],
+    min_confidence: float,
+    lang: str = "zh",
+    task: Task = "asr",
 ) -> list[Edit]:
     """Take terms and then the surest proposals that do not overlap. Return their edits in order."""
     edits: list[Edit] = []
@@ -53,9 +59,9 @@ def decide(
             if proposal.is_term:
                 edits += _term_edits(view, proposal, traditional)
             elif lang == "en":
-                edits += word_edits(view, proposal)
+                edits += word_edits(view, proposal, grammar=task == "grammar")
             else:
-                edits += _edits(view, proposal, traditional)
+                edits += _edits(view, proposal, traditional, task)
     return _merged(sorted(edits, key=lambda edit: (edit.start, edit.end)))
 
 
@@ -79,18 +85,25 @@ def _is_everyday(token: str) -> bool:
     return not token or (bool(HAN_RUN.fullmatch(token)) and in_gb2312(token))
 
 
-def _edits(view: View, proposal: Proposal, traditional: bool) -> Iterator[Edit]:
-    """One edit a token, so that spaces between tokens stay. Only everyday Chinese may change."""
+def _is_allowed(old: str, new: str, task: Task) -> bool:
+    """Only everyday Chinese may change. Grammar adds punctuation; spelling keeps the length."""
+    if task == "spelling" and not (old and new):
+        return False
+    return all(_is_everyday(t) or (task == "grammar" and t in _PUNCTUATION) for t in (old, new))
+
+
+def _edits(view: View, proposal: Proposal, traditional: bool, task: Task) -> Iterator[Edit]:
+    """One edit a token, so that spaces between tokens stay."""
     before = view.tokens[proposal.start : proposal.end]
     changes = list(token_edits(before, proposal.tokens))
-    if not all(_is_everyday(old) and _is_everyday(new) for _, old, new in changes):
+    if not all(_is_allowed(old, new, task) for _, old, new in changes):
         return
     growth = 0
     for position, old, new in changes:
         written = _in_traditional(view, proposal, position + growth) if traditional and new else new
         growth += bool(new) - bool(old)
         start, end = _offsets(view, proposal.start + position, inserting=not old)
-        if {old, new} != _SAME_WORD and written != view.text[start:end]:
+        if (task != "asr" or {old, new} != _SAME_WORD) and written != view.text[start:end]:
             yield Edit(start, end, view.text[start:end], written, proposal.confidence)
 
 

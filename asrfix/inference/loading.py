@@ -154,6 +154,9 @@ def load_corrector(
     proposer = (fast and _on_fast_engine(folders[0], runtime)) or _on_pytorch(folders, runtime)
     own, lang = fmean(folder.config.min_confidence for folder in folders), folders[0].lang
     threshold = own if min_confidence is None else min_confidence
+    if (task := folders[0].task) != "asr":
+        # The judges weigh a recogniser's evidence, which written text does not have.
+        return Corrector(proposer, threshold, lang, listed, task=task)
     if isinstance(two_passes := proposer, TwoPasses):
         return Corrector(proposer, threshold, lang, listed, lambda: _judge_on(two_passes), True)
     # A local base model serves the shipped judge only if that is built on the same one.

@@ -13,8 +13,19 @@ ARCHITECTURES = {
     "fastcorrect": ("asrfix.models.fastcorrect", "FastCorrect"),
     "bert_transformer": ("asrfix.models.bert_transformer", "BertTransformer"),
     "transformer": ("asrfix.models.transformer", "Transformer"),
+    "editor": ("asrfix.models.editor.model", "Editor"),
+    "seq2seq": ("asrfix.models.seq2seq", "Seq2Seq"),
+    "s2a": ("asrfix.models.s2a", "S2A"),
+    "felix": ("asrfix.models.felix", "Felix"),
+    "levenshtein": ("asrfix.models.levenshtein", "Levenshtein"),
+    "bert_speller": ("asrfix.models.spellers.bert", "BertSpeller"),
+    "soft_masked_bert": ("asrfix.models.spellers.soft_masked", "SoftMaskedBert"),
+    "faspell": ("asrfix.models.spellers.faspell", "FASPell"),
+    "spell_gcn": ("asrfix.models.spellers.spell_gcn", "SpellGCN"),
 }
-AUTOREGRESSIVE = ("bert_transformer", "transformer")
+AUTOREGRESSIVE = ("bert_transformer", "transformer", "seq2seq", "s2a")
+# The others read Chinese only.
+ANY_LANGUAGE = ("fastcorrect", "transformer", "editor", "seq2seq", "s2a")
 
 
 def model_class(architecture: str) -> type["CorrectorModel"]:

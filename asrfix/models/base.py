@@ -2,18 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 from typing import Any, ClassVar, Self
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
+from asrfix.data.confusion_sets import ConfusionSets
 from asrfix.data.examples import Example
 from asrfix.data.pairs import Pair
 from asrfix.data.profile import NoiseProfile
 from asrfix.errors import AsrfixError
+from asrfix.models import model_class
 from asrfix.models.folder import ModelContents, ModelFolder
 from asrfix.models.proposals import Proposer
 from asrfix.settings import Settings
@@ -32,6 +35,14 @@ class Material:
     pairs: Iterable[Pair]
     # A local copy of the pretrained model that the settings name.
     base_model: Path | None = None
+    confusions: ConfusionSets = field(default_factory=lambda: ConfusionSets({}, {}))
+
+    def confusion_tables(self, system: str) -> dict[str, Any]:
+        if not all(self.confusions):
+            raise AsrfixError(
+                f"{system} needs confusion sets; give noise.sound_alikes and look_alikes"
+            )
+        return self.confusions._asdict()
 
     def sentences(self) -> Iterator[str]:
         return (text for pair in self.pairs for text in dict.fromkeys(pair))
@@ -51,8 +62,10 @@ class CorrectorModel(nn.Module, ABC):
         """Rebuild the model from what `contents` gave."""
 
     @classmethod
-    def grow(cls, settings: Any, parent: ModelFolder, base_model: Path | None) -> Self:
-        """Build a model on what one of another architecture has learnt."""
+    def grow(cls, settings: Any, parent: ModelFolder, material: Material) -> Self:
+        """Build a model on what another has learnt."""
+        if model_class(parent.config.architecture) is cls:
+            return cls.load(parent, material.base_model)
         raise AsrfixError(
             f"start_from: this architecture cannot start from a {parent.config.architecture} model"
         )
@@ -96,3 +109,11 @@ class CorrectorModel(nn.Module, ABC):
         longest = max(map(len, rows))
         filled = [[*row, *[fill] * (longest - len(row))] for row in rows]
         return torch.tensor(filled, dtype=torch.long, device=next(self.parameters()).device)
+
+    def labels(self, rows: Sequence[Sequence[int]]) -> Tensor:
+        """Lay out a label for each token, between the marks that open and close a BERT's line."""
+        return self.padded([[IGNORED, *row, IGNORED] for row in rows], IGNORED)
+
+    @staticmethod
+    def loss(logits: Tensor, labels: Tensor) -> Tensor:
+        return functional.cross_entropy(logits.flatten(0, -2), labels.flatten(), reduction="sum")

@@ -15,7 +15,7 @@ from asrfix.models.base import IGNORED, Material
 from asrfix.models.bert.decoding import TwoPasses
 from asrfix.models.bert.heads import Heads
 from asrfix.models.bert.inventory import Row
-from asrfix.models.bert.labels import Labelled, decoder_row, encoder_row
+from asrfix.models.bert.labels import Fate, Labelled, decoder_row, encoder_row
 from asrfix.models.bert.reader import Reader
 from asrfix.models.bert.settings import BertSettings
 from asrfix.models.folder import ModelContents, ModelFolder
@@ -37,13 +37,15 @@ class BertFastCorrect(SoundBert):
         self, settings: BertSettings, sounds: Sounds, base_folder: Path, lexicon: Lexicon
     ) -> None:
         super().__init__(settings, sounds, base_folder)
-        self.settings, self.lexicon = settings, lexicon
+        self.lexicon = lexicon
 
     @classmethod
     def create(cls, settings: BertSettings, material: Material) -> Self:
         sounds, base_folder = new_footing(settings, material)
         lexicon = learn_lexicon((pair.reference for pair in material.pairs), sounds.index)
-        return cls(settings, sounds, base_folder, lexicon)
+        model = cls(settings, sounds, base_folder, lexicon)
+        model.adopt_shapes(material.confusions.shapes)
+        return model
 
     @classmethod
     def load(cls, folder: ModelFolder, base_model: Path | None = None) -> Self:
@@ -53,8 +55,14 @@ class BertFastCorrect(SoundBert):
         model.load_trained_state(folder.tensors)
         return model
 
+    @classmethod
+    def grow(cls, settings: BertSettings, parent: ModelFolder, material: Material) -> Self:
+        model = super().grow(settings, parent, material)
+        model.adopt_shapes(material.confusions.shapes)
+        return model
+
     def contents(self) -> ModelContents:
-        stored = self.stored(self.settings)
+        stored = super().contents()
         return replace(stored, tensors=stored.tensors | self.lexicon.tensors())
 
     def proposer(self) -> Proposer:
@@ -73,22 +81,18 @@ class BertFastCorrect(SoundBert):
         return encoder_row(example)
 
     def forward(self, rows: list[Labelled]) -> Tensor:
-        inventory, index = self.inventory, self.inventory.sounds.index
-        output = self.predict(
-            [inventory.row((s.shown for s in r.slots), (s.heard for s in r.slots)) for r in rows]
-        )
-
-        def labels(by_slot: list[list[int]]) -> Tensor:
-            return self.padded([[IGNORED, *row, IGNORED] for row in by_slot], IGNORED).flatten()
-
-        meant = labels([[index.get(slot.meant, IGNORED) for slot in row.slots] for row in rows])
-        fates = labels([[slot.fate for slot in row.slots] for row in rows])
+        index, output = self.inventory.sounds.index, self.predict_slots([row.slots for row in rows])
+        meant = self.labels([[index.get(slot.meant, IGNORED) for slot in r.slots] for r in rows])
+        fates = self.labels([[slot.fate for slot in row.slots] for row in rows])
+        if share := self.settings.omitted_share:
+            omitted = (fates == Fate.KEPT) & (torch.rand_like(output.gaps) < share)
+            meant, fates = (labels.masked_fill(omitted, IGNORED) for labels in (meant, fates))
         gaps = self.padded([[*row.gaps, IGNORED] for row in rows], IGNORED)
         real = gaps != IGNORED
         return (
-            functional.cross_entropy(output.characters.flatten(0, 1), meant, reduction="sum")
-            + 0.5 * functional.cross_entropy(output.fates.flatten(0, 1), fates, reduction="sum")
+            self.loss(output.characters, meant)
+            + 0.5 * self.loss(output.fates, fates)
             + functional.binary_cross_entropy_with_logits(
-                output.gaps[real], gaps[real].float(), reduction="sum"
+                output.gaps[real], (gaps[real] > 0).float(), reduction="sum"
             )
         )

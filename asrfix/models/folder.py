@@ -13,6 +13,7 @@ from safetensors.numpy import load_file, save
 from asrfix.errors import AsrfixError
 from asrfix.models import ARCHITECTURES
 from asrfix.settings import Settings, Share, validate
+from asrfix.tasks import Task
 
 FORMAT_VERSION = 1
 LANGUAGES = ("zh", "en")
@@ -77,6 +78,11 @@ class ModelFolder:
     def lang(self) -> str:
         return str(self.vocabulary.get("lang", LANGUAGES[0]))
 
+    @property
+    def task(self) -> Task:
+        task: Task = self.vocabulary.get("task", "asr")
+        return task
+
 
 def _widened(tensor: NDArray) -> NDArray:
     return tensor.astype("float32") if tensor.dtype == "float16" else tensor
@@ -118,11 +124,18 @@ def check_replaceable(path: Path) -> None:
 
 
 def write_folder(
-    path: Path, architecture: str, contents: ModelContents, min_confidence: float, lang: str
+    path: Path,
+    architecture: str,
+    contents: ModelContents,
+    min_confidence: float,
+    lang: str,
+    task: Task = "asr",
 ) -> None:
     files = {
         WEIGHTS: save(contents.tensors),
-        VOCABULARY: json.dumps(contents.vocabulary | {"lang": lang}, ensure_ascii=False).encode(),
+        VOCABULARY: json.dumps(
+            contents.vocabulary | {"lang": lang, "task": task}, ensure_ascii=False
+        ).encode(),
         **contents.extra_files,
     }
     config = FolderConfig(

@@ -2,21 +2,22 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 import torch
-from peft import LoraConfig, inject_adapter_in_model
 from torch import Tensor, nn
 from torch.nn import functional
 from transformers import BertForMaskedLM
-from transformers.utils import logging
 
 from asrfix.data.confusion import estimate_sounds
-from asrfix.models.base import CorrectorModel, Material
+from asrfix.data.confusion_sets import Alikes
+from asrfix.data.masking import MASK
+from asrfix.models.adapters import add_adapter, load_frozen
+from asrfix.models.base import IGNORED, CorrectorModel, Material
 from asrfix.models.bert.heads import AGREEMENT_GAIN
 from asrfix.models.bert.inventory import SILENT, Inventory, Row, read_sounds
-from asrfix.models.bert.labels import Fate
+from asrfix.models.bert.labels import Fate, Slot
 from asrfix.models.bert.pretrained import (
     base_signature,
     check_base_model,
@@ -25,21 +26,33 @@ from asrfix.models.bert.pretrained import (
 )
 from asrfix.models.bert.settings import AdapterSettings
 from asrfix.models.folder import ModelContents, ModelFolder
+from asrfix.settings import validate
 from asrfix.text.sounds import TONES, Floats, Sounds
 
-_JUDGE_WIDTH = 256
+JUDGE_WIDTH = 256
 # Adam moves every weight at one pace. These factors slow or hasten the few that need another.
 _SOUND_PACE = 0.2
 _GAIN_PACE = 5.0
 
 
 class Output(NamedTuple):
-    """By position: the state, and logits of the characters, each `Fate` and a following gap."""
+    """By position: the state; logits of the characters, each `Fate` and a following gap; and
+    what the judge drew the last two from.
+    """
 
     hidden: Tensor
     characters: Tensor
     fates: Tensor
     gaps: Tensor
+    features: Tensor
+
+
+class Shown(Protocol):
+    @property
+    def shown(self) -> str: ...
+
+    @property
+    def heard(self) -> str: ...
 
 
 def new_footing(settings: AdapterSettings, material: Material) -> tuple[Sounds, Path]:
@@ -67,13 +80,13 @@ class SoundBert(CorrectorModel):
     base_bias: Tensor
     affinities: Tensor
 
-    def __init__(self, settings: AdapterSettings, sounds: Sounds, base_folder: Path) -> None:
+    def __init__(self, settings: Any, sounds: Sounds, base_folder: Path) -> None:
         super().__init__()
-        self.base_folder = base_folder
+        self.settings, self.base_folder = settings, base_folder
         self.inventory = Inventory(read_base_tokens(base_folder), sounds)
-        base = _load_frozen(base_folder)
+        base = load_frozen(base_folder)
         self.bert, self.transform = base.bert, base.cls.predictions.transform
-        _add_adapter(self.bert, settings.rank)
+        add_adapter(self.bert, settings.rank)
         self.transform.requires_grad_(True)
         self._derive_tables(base)
 
@@ -84,8 +97,8 @@ class SoundBert(CorrectorModel):
         self.character_bias = nn.Parameter(torch.zeros(len(sounds.characters)))
         # One small network judges each token: its fate, the gap after it, how far to trust
         # its sound, and how much to favour copying it.
-        self.judge_in = nn.Linear(2 * width, _JUDGE_WIDTH)
-        self.judge_out = nn.Linear(_JUDGE_WIDTH, len(Fate) + 3)
+        self.judge_in = nn.Linear(2 * width, JUDGE_WIDTH)
+        self.judge_out = nn.Linear(JUDGE_WIDTH, len(Fate) + 3)
         nn.init.zeros_(self.judge_out.weight)
         self.judge_out.bias.data = torch.tensor([0.0, -2.5, -5.0, -5.0, 0.8, 0.0])
 
@@ -109,7 +122,26 @@ class SoundBert(CorrectorModel):
         for name, table in tables.items():
             self.register_buffer(name, table, persistent=False)
 
-    def stored(self, settings: AdapterSettings) -> ModelContents:
+    def adopt_shapes(self, alikes: Alikes) -> None:
+        """Let a character also stand for those that look like it."""
+        if alikes:
+            sounds = self.inventory.sounds = self.inventory.sounds.with_shapes(alikes)
+            self.affinities[:-1] = torch.from_numpy(
+                sounds.affinity(np.r_[: len(sounds.characters)])
+            )
+
+    @classmethod
+    def create(cls, settings: Any, material: Material) -> Self:
+        return cls(settings, *new_footing(settings, material))
+
+    @classmethod
+    def load(cls, folder: ModelFolder, base_model: Path | None = None) -> Self:
+        settings: Any = validate(cls.settings_class, folder.config.settings, folder.path)
+        model = cls(settings, *saved_footing(settings, folder, base_model))
+        model.load_trained_state(folder.tensors)
+        return model
+
+    def contents(self) -> ModelContents:
         sounds = self.inventory.sounds
         halved = {name: tensor.astype(np.float16) for name, tensor in self.arrays().items()}
         vocabulary = {
@@ -117,7 +149,7 @@ class SoundBert(CorrectorModel):
             "syllables": sounds.syllables,
             "base_signature": base_signature(self.base_folder),
         }
-        return ModelContents(settings, halved | sounds.tensors(), vocabulary)
+        return ModelContents(self.settings, halved | sounds.tensors(), vocabulary)
 
     @torch.no_grad()
     def arrays(self) -> dict[str, Floats]:
@@ -153,33 +185,22 @@ class SoundBert(CorrectorModel):
         meaning = self.transform(hidden)
         # Where the pretrained head disagrees with the token shown, an error is likely.
         agreement = meaning * self.bert.embeddings.word_embeddings(tokens) * AGREEMENT_GAIN
-        judged = self.judge_out(self.judge_in(torch.cat([hidden, agreement], -1)).relu()).float()
+        features = self.judge_in(torch.cat([hidden, agreement], -1)).relu()
+        judged = self.judge_out(features).float()
         fates, gaps, trust, copying = judged.split([len(Fate), 1, 1, 1], dim=-1)
         characters = functional.linear(meaning, self.character_vectors).float() + self.output_bias()
         characters = torch.addcmul(characters, trust, self.affinities[heard])
         characters = characters + copying * (tokens[..., None] == self.character_ids)
-        return Output(hidden, characters, fates, gaps.squeeze(-1))
+        return Output(hidden, characters, fates, gaps.squeeze(-1), features)
 
+    def predict_slots(self, lines: Sequence[Sequence[Shown]]) -> Output:
+        row = self.inventory.row
+        return self.predict(
+            [row((s.shown for s in line), (s.heard for s in line)) for line in lines]
+        )
 
-def _load_frozen(folder: Path) -> BertForMaskedLM:
-    # The checkpoint's unused pooler would otherwise be reported at length.
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    base = BertForMaskedLM.from_pretrained(
-        folder,
-        use_safetensors=True,
-        # On short lines and a CPU, plain attention trains 40% faster than the fused kernel.
-        attn_implementation="eager",
-        hidden_dropout_prob=0.0,
-        attention_probs_dropout_prob=0.0,
-    )
-    return base.requires_grad_(False)
-
-
-def _add_adapter(bert: nn.Module, rank: int) -> None:
-    targets = ["query", "key", "value", "dense"]
-    inject_adapter_in_model(LoraConfig(r=rank, lora_alpha=rank, target_modules=targets), bert)
-    for module in bert.modules():
-        if hasattr(module, "cast_input_dtype_enabled"):
-            # Autocast picks the precision; casting to the adapter's and back only wastes time.
-            module.cast_input_dtype_enabled = False  # type: ignore[assignment]
+    def filling_loss(self, output: Output, lines: Sequence[Sequence[Slot]]) -> Tensor:
+        """Of the masked positions only."""
+        index = self.inventory.sounds.index
+        meant = [[index.get(s.meant * (s.shown == MASK), IGNORED) for s in line] for line in lines]
+        return self.loss(output.characters, self.labels(meant))

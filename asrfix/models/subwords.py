@@ -32,7 +32,7 @@ class Subwords:
         ]
 
     @classmethod
-    def learn(cls, sentences: Iterable[str], size: int) -> Self:
+    def learn(cls, sentences: Iterable[str], size: int, kind: str = "unigram") -> Self:
         """Learn at most `size` pieces; little text gives fewer."""
         model = io.BytesIO()
         try:
@@ -40,6 +40,7 @@ class Subwords:
                 sentence_iterator=(_joined(tokenise(sentence)) for sentence in sentences),
                 model_writer=model,
                 vocab_size=size,
+                model_type=kind,
                 hard_vocab_limit=False,
                 character_coverage=1.0,
                 # Pieces must spell their text exactly, or edits could not be placed in it.

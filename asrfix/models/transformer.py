@@ -38,7 +38,7 @@ class Transformer(Autoregressive):
 
     @classmethod
     def create(cls, settings: TransformerSettings, material: Material) -> Self:
-        subwords = Subwords.learn(material.sentences(), settings.vocabulary_size)
+        subwords = Subwords.learn(material.sentences(), settings.vocabulary_size, settings.subwords)
         return cls(settings, Pieces(subwords.plain_pieces, subwords.serialised))
 
     @classmethod

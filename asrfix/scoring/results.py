@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 from asrfix.files import text_writer
 from asrfix.formats.transcripts import read_matched
-from asrfix.scoring.report import interval, markdown_table, percent
+from asrfix.scoring.report import interval, markdown_table, percent, task_summary
 from asrfix.scoring.score import score
+from asrfix.scoring.tasks.sets import official_lines, read_set, score_set
 
 _HEADER = ("System", "Test set", "Lines", "Before", "After", "WERR", "95% interval", "Harm")
-_LEGEND = """
+LEGEND = """
 Before and after are error rates, by characters for Chinese and words for English, with no
 normalisation. WERR is the share of errors removed. Harm is the share of already correct lines
 that were changed.
@@ -24,6 +25,8 @@ class Outcome(NamedTuple):
     ref: Path
     baseline: Path
     hyp: Path
+    # A shared task's, for which `ref` lies in a pair folder.
+    metric: str | None = None
 
 
 def distinct_names(folders: Iterable[Path]) -> dict[str, Path]:
@@ -35,20 +38,31 @@ def distinct_names(folders: Iterable[Path]) -> dict[str, Path]:
     return {"/".join(path.parts[1:][-depth:]): path for path in paths}
 
 
-def _record(outcome: Outcome) -> dict[str, Any]:
+def _task_scores(outcome: Outcome, metric: str, texts: list[str]) -> dict[str, Any]:
+    """Also leave the output, beside `hyp`, as the task's own scorer takes it."""
+    items = read_set(outcome.ref.parent, metric)
+    with text_writer(outcome.hyp.with_name(f"{metric}.txt")) as stream:
+        for item, text in zip(items, texts, strict=True):
+            stream.writelines(f"{line}\n" for line in official_lines(metric, item, text))
+    scores = {"task_scores": score_set(metric, items, texts)}
+    if metric == "sighan":
+        scores["strict_scores"] = score_set(metric, items, texts, strict=True)
+    return scores
+
+
+def record_of(outcome: Outcome) -> dict[str, Any]:
     paths = {name: getattr(outcome, name).resolve() for name in ("ref", "hyp", "baseline")}
     references, hypotheses, baselines = read_matched(list(paths.values()), "kaldi")
     return {
         "system": outcome.system,
         "test_set": outcome.test_set,
         **score(references, hypotheses, baselines).as_dict(),
+        **(_task_scores(outcome, outcome.metric, hypotheses) if outcome.metric else {}),
         **{name: str(path) for name, path in paths.items()},
     }
 
 
-def write_results(outcomes: Sequence[Outcome], folder: Path, note: str = "") -> str:
-    """Score the outcomes, write both files and return the table."""
-    records = list(map(_record, outcomes))
+def _error_rate_table(records: list[dict[str, Any]]) -> str:
     rows = (
         [
             record["system"],
@@ -60,8 +74,28 @@ def write_results(outcomes: Sequence[Outcome], folder: Path, note: str = "") -> 
         ]
         for record in records
     )
-    table = markdown_table(_HEADER, rows)
+    return markdown_table(_HEADER, rows)
+
+
+def _task_tables(records: list[dict[str, Any]]) -> str:
+    return "\n".join(
+        markdown_table((record["system"], record["test_set"]), task_summary(record[key]).items())
+        for record in records
+        for key in ("task_scores", "strict_scores")
+        if key in record
+    )
+
+
+def write_report(folder: Path, records: list[dict[str, Any]], *paragraphs: str) -> None:
     with text_writer(folder / "RESULTS.md") as page, text_writer(folder / "results.json") as data:
-        page.write("\n\n".join(filter(None, ("# Results", note, table + _LEGEND))))
+        page.write("\n\n".join(filter(None, ("# Results", *paragraphs))))
         json.dump(records, data, ensure_ascii=False, indent=2)
+
+
+def write_results(outcomes: Sequence[Outcome], folder: Path, note: str = "") -> str:
+    """Score the outcomes, write both files and return the table."""
+    records = list(map(record_of, outcomes))
+    tasks = _task_tables(records)
+    table = tasks or _error_rate_table(records)
+    write_report(folder, records, note, tasks or table + LEGEND)
     return table

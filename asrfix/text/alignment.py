@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq, Levenshtein
 
@@ -142,3 +143,31 @@ def token_edits(
 def anchor(token: str, span: Tokens) -> int:
     """The place in its span that a source token takes."""
     return span.index(token) if token in span else 0
+
+
+class Change(NamedTuple):
+    """Source tokens `start` to `end` become target tokens `new_start` to `new_end`."""
+
+    start: int
+    end: int
+    new_start: int
+    new_end: int
+
+    @property
+    def sizes(self) -> tuple[int, int]:
+        return self.end - self.start, self.new_end - self.new_start
+
+    def through(self, later: "Change") -> "Change":
+        return self._replace(end=later.end, new_end=later.new_end)
+
+
+def changes(source: Tokens, target: Tokens) -> list[Change]:
+    """The runs of touching edits."""
+    found: list[Change] = []
+    growth = 0
+    for position, old, new in token_edits(source, target):
+        place = position + growth
+        change = Change(position, position + bool(old), place, place + bool(new))
+        found.append(found.pop().through(change) if found and found[-1].end == position else change)
+        growth += bool(new) - bool(old)
+    return found

@@ -1,7 +1,7 @@
 """How characters sound, and how likely one is to be heard as another."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +12,8 @@ Integers = NDArray[np.integer]
 TONES = 5
 # The probability of a mishearing that has nothing to do with sound.
 CHANCE = 2e-5
+# The odds, over chance, of writing one of the characters that look like the right one.
+_SHAPE_ODDS = 400
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,8 @@ class Sounds:
         frequencies: [character] share of running text.
         toneless_confusion: [meant, heard] probabilities over the sorted toneless syllables.
         tone_confusion: [whether the toneless syllable survived, meant tone, heard tone].
+        shapes: [character, character] packed bits, set where the two look alike. Only a
+            spelling model has them.
     """
 
     characters: str
@@ -35,6 +39,7 @@ class Sounds:
     frequencies: Floats
     toneless_confusion: Floats
     tone_confusion: Floats
+    shapes: NDArray[np.uint8] | None = None
 
     ARRAYS = ("readings", "reading_shares", "frequencies", "toneless_confusion", "tone_confusion")
 
@@ -42,10 +47,18 @@ class Sounds:
     def from_tensors(
         cls, characters: str, syllables: list[str], tensors: Mapping[str, NDArray]
     ) -> "Sounds":
-        return cls(characters, syllables, *(tensors[f"sounds.{name}"] for name in cls.ARRAYS))
+        arrays = {name: tensors[f"sounds.{name}"] for name in cls.ARRAYS}
+        return cls(characters, syllables, shapes=tensors.get("sounds.shapes"), **arrays)
 
     def tensors(self) -> dict[str, NDArray]:
-        return {f"sounds.{name}": getattr(self, name) for name in self.ARRAYS}
+        names = self.ARRAYS if self.shapes is None else (*self.ARRAYS, "shapes")
+        return {f"sounds.{name}": getattr(self, name) for name in names}
+
+    def with_shapes(self, alikes: Mapping[str, str]) -> "Sounds":
+        alike = np.zeros((len(self.characters),) * 2, bool)
+        for character, i in self.index.items():
+            alike[i, [self.index[c] for c in alikes.get(character, "") if c in self.index]] = True
+        return replace(self, shapes=np.packbits(alike | alike.T, axis=1))
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -87,4 +100,7 @@ class Sounds:
         odds = np.ones((len(heard), len(self.characters)), np.float32)
         for readings, shares in zip(self.readings.T, self.reading_shares.T, strict=True):
             odds += mixed.take(readings, axis=1) * (shares / CHANCE)
+        if self.shapes is not None:
+            alike = np.unpackbits(self.shapes[heard], axis=1, count=len(self.characters))
+            odds += np.float32(_SHAPE_ODDS) * alike
         return np.log(odds) * (heard >= 0)[:, None]

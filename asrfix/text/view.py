@@ -46,6 +46,10 @@ def is_word(token: str) -> bool:
     return bool(_WORD.fullmatch(token))
 
 
+def is_punctuation(token: str) -> bool:
+    return len(token) == 1 and token in ",.;:!?'-，。、；：！？"
+
+
 def in_case_of(new: str, old: str, line: str) -> str:
     """Write `new` as it would be in the place of `old`."""
     if line.isupper() and not HAN_RUN.search(line):

@@ -26,6 +26,7 @@ class Checkpoint:
     weights: dict[str, Tensor] = field(default_factory=dict)
     optimiser: dict[str, Any] = field(default_factory=dict)
     best_weights: dict[str, Tensor] = field(default_factory=dict)
+    # The merit of those: dev WERR, or what the config chooses by in its place.
     best_werr: float = -math.inf
     # The weights at the latest validations, for averaging.
     recent: list[dict[str, Tensor]] = field(default_factory=list)
@@ -44,6 +45,11 @@ class Checkpoint:
             torch.save(vars(self), scratch)
 
 
+def digest_of(path: Path) -> bytes:
+    with open_input(path) as stream:
+        return hashlib.file_digest(stream, "sha256").digest()
+
+
 def fingerprints(config: TrainConfig) -> list[str]:
     """For each stage, a digest of all that its weights depend on, earlier stages included.
 
@@ -53,18 +59,20 @@ def fingerprints(config: TrainConfig) -> list[str]:
     unrelated = {"paths", "output", "noise", "stages", "dev", "checkpoint_seconds", "card"}
     # These two have done their work on the stages.
     unrelated |= {"skip", "mask_ratio"}
+    left_out: dict[str, Any] = dict.fromkeys(unrelated, True) | {"model": {"decoding"}}
     digest = hashlib.sha256(
-        config.model_dump_json(exclude=unrelated, exclude_defaults=True).encode()
+        config.model_dump_json(exclude=left_out, exclude_defaults=True).encode()
     )
     digest.update(config.noise.load().model_dump_json().encode())
+    for path in config.noise.files:
+        digest.update(digest_of(path))
     if config.start_from:
         digest.update(ModelFolder.open(config.start_from).config.model_dump_json().encode())
     digests = []
     for stage in config.stages:
-        located = {"data": {"__all__": {"text", "pairs"}}}
+        located: dict[str, Any] = {"dev": True, "data": {"__all__": {"text", "pairs"}}}
         digest.update(stage.model_dump_json(exclude=located, exclude_defaults=True).encode())
         for path in (path for source in stage.data for path in source.files):
-            with open_input(path) as stream:
-                digest.update(hashlib.file_digest(stream, "sha256").digest())
+            digest.update(digest_of(path))
         digests.append(digest.hexdigest())
     return digests

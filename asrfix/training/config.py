@@ -18,33 +18,13 @@ from pydantic import (
     model_validator,
 )
 
-from asrfix.data.profile import NoiseProfile
 from asrfix.data.sources import Source
 from asrfix.errors import AsrfixError
 from asrfix.formats.lines import read_text
-from asrfix.models import ARCHITECTURES
+from asrfix.models import ANY_LANGUAGE, ARCHITECTURES
 from asrfix.settings import Settings, Share, validate
-
-
-class Rates(Settings):
-    """Overrides for a noise profile's rates."""
-
-    substitution_rate: Share | None = None
-    deletion_rate: Share | None = None
-    insertion_rate: Share | None = None
-    repeat_share: Share | None = None
-
-    def applied_to(self, profile: NoiseProfile) -> NoiseProfile:
-        rates = self.model_dump(include=set(Rates.model_fields), exclude_none=True)
-        return profile.model_copy(update=rates)
-
-
-class Noise(Rates):
-    # The noise.json that `asrfix align` measured.
-    profile: Path | None = None
-
-    def load(self) -> NoiseProfile:
-        return self.applied_to(NoiseProfile.read(self.profile))
+from asrfix.tasks import Goal, Task
+from asrfix.training.noise import Noise, Rates
 
 
 def _listed(value: Any) -> list[Any]:
@@ -63,6 +43,8 @@ class Stage(Settings):
     name: Annotated[str, Field(pattern=r"^[\w-]+$")]
     data: Annotated[list[Source], Field(min_length=1)]
     epochs: PositiveInt = 1
+    # Batches to a step, in place of the config's own.
+    accumulate: PositiveInt | None = None
     mask_ratio: Share = 0.0
     noise: Rates = Rates()
     learning_rate: PositiveFloat = 5e-4
@@ -72,6 +54,8 @@ class Stage(Settings):
     final_rate_share: Share = 0.0
     # The mean of the weights at this many last validations also competes for best on dev.
     average_last: PositiveInt = 1
+    # A pair folder that validates this stage, in place of `dev.pairs`.
+    dev: Path | None = None
 
     @field_validator("data", mode="before")
     @classmethod
@@ -84,10 +68,13 @@ class Stage(Settings):
 class Dev(Settings):
     pairs: Annotated[list[Path], Field(min_length=1), BeforeValidator(_listed)]
     every_steps: PositiveInt = 1000
-    # Lines of each set scored while training. The final threshold is chosen on all of them.
+    # Lines of each set scored while training, and to choose the final threshold; None is all.
     sample_lines: PositiveInt = 1000
+    final_lines: PositiveInt | None = None
+    # The last stage's weights with the task's best score, or any stage's with the lowest loss.
+    choose_by: Literal["score", "loss"] = "score"
     max_harm: Share = 0.015
-    # Whether to fit bert_fastcorrect's decoding weights to these sets as well.
+    # Whether to fit the model's decoding weights to these sets as well, if it has any.
     tune_decoding: bool = False
 
 
@@ -97,6 +84,7 @@ class TrainConfig(Settings):
     output: Path
     architecture: str
     lang: Literal["zh", "en"] = "zh"
+    task: Task = "asr"
     model: dict[str, Any] = Field(default_factory=dict)
     # A shipped model's name or a model folder, to train further.
     start_from: str | None = None
@@ -117,6 +105,10 @@ class TrainConfig(Settings):
     # Markdown for the model card: where the data came from, and its licences.
     card: str = ""
 
+    @property
+    def goal(self) -> Goal:
+        return Goal(self.dev.max_harm, self.lang, self.task)
+
     @model_validator(mode="before")
     @classmethod
     def _apply_to_stages(cls, values: Any) -> Any:
@@ -134,10 +126,15 @@ class TrainConfig(Settings):
     def _check_names(self) -> Self:
         if self.architecture not in ARCHITECTURES:
             raise ValueError(f"architecture must be one of: {', '.join(ARCHITECTURES)}")
-        if self.lang == "en" and self.architecture.startswith("bert"):
+        if self.lang == "en" and self.architecture not in ANY_LANGUAGE:
             raise ValueError(
-                "the bert architectures read pinyin; English needs transformer or fastcorrect"
+                f"{self.architecture} reads Chinese; English needs {' or '.join(ANY_LANGUAGE)}"
             )
+        if self.task == "spelling" and self.lang != "zh":
+            raise ValueError("the spelling task is Chinese; for English use task: grammar")
+        noises = any(source.text for stage in self.stages for source in stage.data)
+        if self.task == "spelling" and noises and not self.noise.files:
+            raise ValueError("to misspell text, give noise.sound_alikes, look_alikes or habits")
         if len({stage.name for stage in self.stages}) < len(self.stages):
             raise ValueError("each stage needs a name of its own")
         return self
@@ -168,7 +165,8 @@ def _not_yaml(origin: Path | str, error: yaml.MarkedYAMLError) -> AsrfixError:
     return AsrfixError(f"{origin}:{line}: not valid YAML: {error.problem}")
 
 
-def read_config(path: Path, overrides: Sequence[str] = ()) -> TrainConfig:
+def read_values(path: Path, overrides: Sequence[str] = ()) -> Any:
+    """A config that declares `paths.here` gets its own folder there."""
     try:
         tree = _read_tree(path)
         declared = set(tree.get("paths") or ())
@@ -178,10 +176,15 @@ def read_config(path: Path, overrides: Sequence[str] = ()) -> TrainConfig:
                 raise AsrfixError(f"'{override}' is no override; write key=value")
             if key.startswith("paths.") and key.removeprefix("paths.") not in declared:
                 raise AsrfixError(f"{path}: unknown key '{key}'; correct or remove it")
+        if "here" in declared:
+            tree.paths.here = str(path.parent)
         tree.merge_with_dotlist(list(overrides))
-        values = OmegaConf.to_container(tree, resolve=True, throw_on_missing=True)
+        return OmegaConf.to_container(tree, resolve=True, throw_on_missing=True)
     except yaml.MarkedYAMLError as error:
         raise _not_yaml("an override", error) from error
     except OmegaConfBaseException as error:
         raise AsrfixError(f"{path}: {error.full_key}: {str(error).splitlines()[0]}") from error
-    return validate(TrainConfig, values, path)
+
+
+def read_config(path: Path, overrides: Sequence[str] = ()) -> TrainConfig:
+    return validate(TrainConfig, read_values(path, overrides), path)

@@ -9,7 +9,9 @@ from asrfix.files import discard_scratch, staged
 from asrfix.models.base import CorrectorModel
 from asrfix.models.bert.decoding import TwoPasses
 from asrfix.models.folder import CARD, write_folder
+from asrfix.models.proposals import Proposer, Tunable
 from asrfix.scoring.report import markdown_table, percent
+from asrfix.settings import Settings
 from asrfix.training.checkpoint import Checkpoint
 from asrfix.training.config import TrainConfig
 from asrfix.training.tuning import tuned_decoding, tuned_trust
@@ -25,27 +27,41 @@ def export(
     discard_scratch(path)
     with staged(path) as scratch:
         # The threshold is chosen on the engine that users will run, int8 rounding included.
-        write_folder(scratch, config.architecture, contents, 1.0, config.lang)
+        write_folder(scratch, config.architecture, contents, 1.0, config.lang, config.task)
         device = next(model.parameters()).device.type
         proposer = asrfix.load(scratch, base_model=base_model, device=device).proposer
         assert proposer, "a model folder was loaded"
-        sets, max_harm = read_dev_sets(config.dev.pairs), config.dev.max_harm
-        if config.dev.tune_decoding and isinstance(proposer, TwoPasses):
-            decoding = tuned_decoding(proposer, sets, max_harm)
-            proposer = TwoPasses(proposer.reader, proposer.lexicon, decoding)
-        dev = validate_model(proposer, sets, max_harm, config.lang)
-        if isinstance(proposer, TwoPasses):
-            trust = {"recogniser": tuned_trust(proposer, dev.min_confidence, config.dev)}
-            tuned = {"decoding": proposer.ranker.weights.model_copy(update=trust)}
-            contents = replace(contents, settings=contents.settings.model_copy(update=tuned))
-        write_folder(scratch, config.architecture, contents, dev.min_confidence, config.lang)
+        decoding, dev = _fitted(proposer, config)
+        if decoding:
+            settings = contents.settings.model_copy(update={"decoding": decoding})
+            contents = replace(contents, settings=settings)
+        write_folder(
+            scratch, config.architecture, contents, dev.min_confidence, config.lang, config.task
+        )
         (scratch / CARD).write_text(_card(config, stages, dev), encoding="utf-8")
     log.info(
-        "Wrote %s. On dev at confidence %g: WERR %s, harm %s.",
-        *(path, dev.min_confidence, percent(dev.werr), percent(100 * dev.harm)),
+        "Wrote %s. On dev at confidence %g: %s %s, harm %s.",
+        *(path, dev.min_confidence, config.goal.measure),
+        *(percent(dev.merit), percent(100 * dev.harm)),
     )
-    if dev.werr <= 0:
+    if dev.merit <= 0:
         log.warning("This model does not lower the dev error rate; it needs more data or training.")
+
+
+def _fitted(proposer: Proposer, config: TrainConfig) -> tuple[Settings | None, Validation]:
+    """The decoding weights, if the model has any, and the threshold."""
+    sets = read_dev_sets(config.dev.pairs, config.goal, config.dev.final_lines)
+    if not isinstance(proposer, Tunable):
+        return None, validate_model(proposer, sets, config.goal)
+    if config.dev.tune_decoding:
+        weights, dev = tuned_decoding(proposer, sets, config.goal)
+    else:
+        weights, dev = proposer.weights, validate_model(proposer, sets, config.goal)
+    if isinstance(proposer, TwoPasses):
+        tuned = TwoPasses(proposer.reader, proposer.lexicon, weights)
+        trust = tuned_trust(tuned, dev.min_confidence, config.dev)
+        weights = weights.model_copy(update={"recogniser": trust})
+    return weights, dev
 
 
 def _card(config: TrainConfig, stages: list[Checkpoint], dev: Validation) -> str:
@@ -64,11 +80,8 @@ def _card(config: TrainConfig, stages: list[Checkpoint], dev: Validation) -> str
         ),
     )
     results = markdown_table(
-        ("Dev set", "Error rate before", "WERR", "Harm"),
-        (
-            (name, *map(percent, (result.baseline_error_rate, result.werr, result.harm)))
-            for name, result in dev.results.items()
-        ),
+        ("Dev set", config.goal.measure, "Harm"),
+        ((name, *map(percent, result)) for name, result in dev.results.items()),
     )
     return (
         f"# asrfix corrector ({config.architecture})\n\n{config.card}\n## Training\n\n{training}\n"

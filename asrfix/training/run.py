@@ -32,7 +32,8 @@ def train(
         ]
         trainer.accelerator.end_training()
         if stop_after is None and trainer.leads:
-            trainer.model.load_trained_state(states[-1].best_weights)
+            rivals = states if config.dev.choose_by == "loss" else states[-1:]
+            trainer.model.load_trained_state(max(rivals, key=lambda s: s.best_werr).best_weights)
             export(trainer.model, config, states, base_model)
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from asrfix.data.batching import token_batches
 from asrfix.data.examples import Example, as_spoken, cut, thin
 from asrfix.data.masking import mask_correct
-from asrfix.data.noise import AnyNoiser, noiser_for
+from asrfix.data.noise import AnyNoiser
 from asrfix.data.sources import Drawn, mix
 from asrfix.models.base import CorrectorModel
 from asrfix.text.alignment import NgramCounts, Tokens, count_ngrams
@@ -53,9 +53,8 @@ class StageStream:
 
     @cached_property
     def _noiser(self) -> AnyNoiser:
-        return noiser_for(
-            self._config.lang, self._stage.noise.applied_to(self._config.noise.load())
-        )
+        config = self._config
+        return config.noise.noiser(config.task, config.lang, self._stage.noise)
 
     @cached_property
     def _counts(self) -> NgramCounts:
@@ -90,7 +89,7 @@ class StageStream:
         rng.shuffle(rows)
         batches = list(token_batches(rows, config.batch_tokens))
         rng.shuffle(batches)
-        size = config.accumulate
+        size = self._stage.accumulate or config.accumulate
         return [batches[i : i + size] for i in range(0, len(batches), size)]
 
     def _pseudo_pairs(self, pool: list[Drawn], rng: Random) -> Iterator[tuple[Tokens, Tokens]]:
@@ -111,7 +110,12 @@ def _real_pairs(pool: list[Drawn], rng: Random) -> Iterator[tuple[Tokens, Tokens
     for _, source, pair in pool:
         if source.pairs:
             written, meant = tokenise(pair.hypothesis), tokenise(pair.reference)
+            if not source.admits(written, meant):
+                continue
             if source.keep_errors is not None:
                 written = thin(written, meant, source.keep_errors, rng)
-            if written != meant or rng.random() < source.keep_correct:
+            if written != meant:
                 yield written, meant
+            else:
+                whole, share = divmod(source.keep_correct, 1)
+                yield from [(written, meant)] * (int(whole) + (rng.random() < share))

@@ -18,6 +18,7 @@ from accelerate.utils import DistributedDataParallelKwargs, InitProcessGroupKwar
 from torch.utils.tensorboard import SummaryWriter
 from tqdm import tqdm
 
+from asrfix.data.pairs import Pair
 from asrfix.data.sources import mix
 from asrfix.errors import AsrfixError
 from asrfix.files import discard_scratch
@@ -27,8 +28,9 @@ from asrfix.models.folder import ModelFolder
 from asrfix.settings import validate
 from asrfix.training.checkpoint import Checkpoint
 from asrfix.training.config import Stage, TrainConfig
+from asrfix.training.dev_loss import dev_loss
 from asrfix.training.stream import Position, StageStream, Step
-from asrfix.training.validation import Validation, read_dev_sets, validate_model
+from asrfix.training.validation import read_dev_sets, validate_model
 
 log = logging.getLogger(__name__)
 # Sentences that a new model may build its vocabulary from.
@@ -69,16 +71,16 @@ def learning_rate(stage: Stage, step: int, progress: float) -> float:
 def _first_model(config: TrainConfig, base_model: Path | None) -> CorrectorModel:
     kind = model_class(config.architecture)
     settings = validate(kind.settings_class, config.model, "model")
-    if config.start_from:
-        parent = ModelFolder.open(config.start_from)
-        if parent.config.architecture == config.architecture:
-            return kind.load(parent, base_model)
-        return kind.grow(settings, parent, base_model)
     sources = [source for stage in config.stages for source in stage.data]
-    sample = islice(mix(sources, [1] * len(sources), "material"), _MATERIAL_LINES)
-    return kind.create(
-        settings, Material(config.noise.load(), (line.pair for line in sample), base_model)
-    )
+
+    def sample() -> Iterator[Pair]:
+        lines = islice(mix(sources, [1] * len(sources), "material"), _MATERIAL_LINES)
+        yield from (line.pair for line in lines)
+
+    material = Material(config.noise.load(), sample(), base_model, config.noise.confusion_sets)
+    if config.start_from:
+        return kind.grow(settings, ModelFolder.open(config.start_from), material)
+    return kind.create(settings, material)
 
 
 class Trainer:
@@ -88,7 +90,12 @@ class Trainer:
         self, config: TrainConfig, base_model: Path | None = None, on_cpu: bool = False
     ) -> None:
         self.config = config
-        self._dev_sample = read_dev_sets(config.dev.pairs, config.dev.sample_lines)
+        self._dev_samples = {
+            own: read_dev_sets(
+                [own] if own else config.dev.pairs, config.goal, config.dev.sample_lines
+            )
+            for own in dict.fromkeys([None, *(stage.dev for stage in config.stages)])
+        }
         self.accelerator = _accelerator(config, on_cpu or not torch.cuda.is_available())
         self.leads: bool = self.accelerator.is_main_process
         set_seed(config.seed)
@@ -197,9 +204,8 @@ class Trainer:
         return float(accelerator.reduce(total, "mean"))
 
     def _validate(self, stage: Stage, state: Checkpoint, board: SummaryWriter) -> None:
-        dev = self._compete(state, f"{stage.name}: step {state.step}")
-        board.add_scalar("dev/werr", dev.werr, state.step)
-        board.add_scalar("dev/min_confidence", dev.min_confidence, state.step)
+        for name, figure in self._compete(stage, state, f"step {state.step}").items():
+            board.add_scalar(f"dev/{name}", figure, state.step)
         if stage.average_last > 1:
             state.recent = [*state.recent, self._snapshot()][-stage.average_last :]
 
@@ -208,20 +214,25 @@ class Trainer:
         if len(recent) > 1:
             mean = {name: sum(each[name] for each in recent) / len(recent) for name in recent[0]}
             self.model.load_trained_state(mean)
-            self._compete(state, f"{stage.name}: mean of {len(recent)} checkpoints")
+            self._compete(stage, state, f"mean of {len(recent)} checkpoints")
             self.model.load_trained_state(recent[-1])
 
-    def _compete(self, state: Checkpoint, label: str) -> Validation:
+    def _compete(self, stage: Stage, state: Checkpoint, label: str) -> dict[str, float]:
         """Score the current weights on dev, and keep them if they are the stage's best."""
         self.model.eval()
+        sets, goal = self._dev_samples[stage.dev], self.config.goal
         with self.accelerator.autocast():
-            dev = validate_model(
-                self.model.proposer(), self._dev_sample, self.config.dev.max_harm, self.config.lang
-            )
-        tqdm.write(f"{label}, dev WERR {dev.werr:.2f}%", sys.stderr)
-        if dev.werr >= state.best_werr:
-            state.best_werr, state.best_weights = dev.werr, self._snapshot()
-        return dev
+            if self.config.dev.choose_by == "loss":
+                merit = -dev_loss(self.model, sets, self.config)
+                figures, summary = {"loss": -merit}, f"loss {-merit:.4f}"
+            else:
+                dev = validate_model(self.model.proposer(), sets, goal)
+                merit, summary = dev.merit, f"{goal.measure} {dev.merit:.2f}%"
+                figures = {goal.measure.lower(): merit, "min_confidence": dev.min_confidence}
+        tqdm.write(f"{stage.name}: {label}, dev {summary}", sys.stderr)
+        if merit >= state.best_werr:
+            state.best_werr, state.best_weights = merit, self._snapshot()
+        return figures
 
     def _snapshot(self) -> dict[str, torch.Tensor]:
         return {name: w.to("cpu", copy=True) for name, w in self.model.trained_state().items()}

@@ -1,10 +1,11 @@
-"""Fit the default architecture's decoding weights to a recogniser, on dev."""
+"""Fit a model's decoding weights to its task or recogniser, on dev."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import product
 from random import Random
+from typing import Any
 
 from asrfix.evidence.mandarin import MandarinJudge
 from asrfix.formats.blocks import Input
@@ -13,53 +14,62 @@ from asrfix.formats.nbest import NBest
 from asrfix.formats.readers import read_blocks
 from asrfix.formats.tables import read_table
 from asrfix.inference.corrector import Corrector
-from asrfix.models.bert.decoding import Brief, TwoPasses
-from asrfix.models.bert.doubts import Doubt
-from asrfix.models.bert.settings import Decoding
-from asrfix.models.proposals import Proposal
+from asrfix.models.bert.decoding import TwoPasses
+from asrfix.models.proposals import Proposal, Tunable
 from asrfix.scoring.score import score
+from asrfix.tasks import Goal
 from asrfix.text.alignment import Tokens
 from asrfix.training.config import Dev
-from asrfix.training.validation import DevSets, validate_model
+from asrfix.training.validation import DevSets, Validation, validate_model
 
 # A weak recogniser strays further from the sound, and is more often wrong. The second figure
 # of a pair is what a change costs beyond that.
 _SOUND_WEIGHTS = (0.34, 0.17, 0.0)
 _COSTS = (0.6, 0.0, -0.6)
 _HOMOPHONE_AFFINITY = 9.1
-# WERR points that a setting must gain to be believed.
-_MARGIN = 1.0
+# The points of WERR, or of a task's score, that a setting must gain to be believed.
+_MARGIN, _TASK_MARGIN = 1.0, 0.15
 _TRUSTS = (0.6, 0.35, 0.15)
 
 
 @dataclass(frozen=True)
 class _Remembering:
-    """The passes do not depend on the weights, so each line is read once."""
+    """Reading does not depend on the weights, so each line is read once."""
 
-    model: TwoPasses
-    weights: Decoding
-    doubts: dict[Tokens, list[Doubt]] = field(default_factory=dict)
+    model: Tunable
+    weights: Any
+    found: dict[Tokens, Any] = field(default_factory=dict)
 
     def propose(self, lines: Sequence[Tokens]) -> list[list[Proposal]]:
-        new = [line for line in dict.fromkeys(map(tuple, lines)) if line not in self.doubts]
-        for line, (doubts, _) in zip(new, self.model.read(new, [Brief()] * len(new)), strict=True):
-            self.doubts[line] = doubts
-        ranker = replace(self.model.ranker, weights=self.weights)
-        return [list(ranker.rank(line, self.doubts[tuple(line)])) for line in lines]
+        new = [line for line in dict.fromkeys(map(tuple, lines)) if line not in self.found]
+        self.found.update(zip(new, self.model.findings(new), strict=True))
+        return [self.model.weigh(line, self.found[tuple(line)], self.weights) for line in lines]
 
 
-def tuned_decoding(model: TwoPasses, sets: DevSets, max_harm: float) -> Decoding:
-    first = _Remembering(model, model.ranker.weights)
-    best, to_beat = first.weights, validate_model(first, sets, max_harm).werr + _MARGIN
-    for sound, cost in product(_SOUND_WEIGHTS, _COSTS):
-        changes = {
-            "sound": sound,
-            "substitution_cost": round(cost + _HOMOPHONE_AFFINITY * sound, 2),
-        }
-        weights = first.weights.model_copy(update=changes)
-        if (werr := validate_model(replace(first, weights=weights), sets, max_harm).werr) > to_beat:
-            best, to_beat = weights, werr
-    return best
+def _rounds(model: Tunable, goal: Goal) -> Iterator[list[dict[str, float]]]:
+    """Each round offers some changes, of which the best is kept."""
+    if isinstance(model, TwoPasses):
+        yield [
+            {"sound": sound, "substitution_cost": round(cost + _HOMOPHONE_AFFINITY * sound, 2)}
+            for sound, cost in product(_SOUND_WEIGHTS, _COSTS)
+        ]
+        if goal.task == "asr":
+            # The other weights were fitted to recognisers already.
+            return
+    for name, values in [*model.choices.items()] * 2:
+        yield [{name: value} for value in values]
+
+
+def tuned_decoding(model: Tunable, sets: DevSets, goal: Goal) -> tuple[Any, Validation]:
+    best = _Remembering(model, model.weights)
+    dev, margin = validate_model(best, sets, goal), _MARGIN if goal.task == "asr" else _TASK_MARGIN
+    for offers in _rounds(model, goal):
+        start, to_beat = best.weights, dev.merit + margin
+        for weights in (start.model_copy(update=changes) for changes in offers):
+            rival = replace(best, weights=weights)
+            if weights != start and (result := validate_model(rival, sets, goal)).merit > to_beat:
+                best, dev, to_beat = rival, result, result.merit
+    return best.weights, dev
 
 
 def tuned_trust(model: TwoPasses, threshold: float, config: Dev) -> float:

@@ -74,9 +74,19 @@ class Autoregressive(CorrectorModel):
     def logits(self, hidden: Tensor) -> Tensor:
         """The decoder's own view of the next symbol."""
 
+    def cursors(self, source: Sequence[int], output: Sequence[int]) -> list[int]:
+        return cursors(source, output)
+
+    def fuse(self, plain: Tensor, hidden: Tensor, pointed: Tensor, seen: Tensor) -> Tensor:
+        """A last word on the log-probabilities, given the symbol and memory under the cursor."""
+        return plain
+
+    def symbol_rows(self, lines: Sequence[list[int]]) -> Tensor:
+        return self.padded([[*line, END] for line in lines], PADDING)
+
     def start(self, shown: Sequence[Tokens], heard: Sequence[Tokens]) -> State:
         sources = list(map(self.symbols.ids, shown))
-        ids = self.padded([[*source, END] for source in sources], PADDING)
+        ids = self.symbol_rows(sources)
         memory, offered = self.read(ids, shown, heard)
         caches = [cast(DecoderLayer, layer).new_cache(memory) for layer in self.decoder.layers]
         return State(sources, ids, memory, offered, caches)
@@ -95,30 +105,33 @@ class Autoregressive(CorrectorModel):
         hidden = self.embed(ids) + self.positions[positions * real]
         if self.pointer:
             lines = zip(state.sources, outputs, starts, strict=True)
-            places = self.padded([cursors(line, out)[start:] for line, out, start in lines], 0)
+            places = self.padded([self.cursors(line, out)[start:] for line, out, start in lines], 0)
             hidden = hidden + self.pointer.at_cursor(state.memory, places)
         hidden, earlier = self.dropout(hidden), steps <= positions[..., None]
         for layer, cache in zip(self.decoder.layers, state.caches, strict=True):
             hidden = layer(hidden, cache, positions, earlier, present)
         hidden = self.decoder.layer_norm(hidden)
         logits = self.logits(hidden[real]).float()
-        if self.pointer:
-            weights = self.pointer.point(hidden, state.memory, places, present)
-            reliance = self.pointer.reliance_of(hidden)
-            # Half precision would round a near certainty to a certainty.
-            with torch.autocast(ids.device.type, enabled=False):
-                logits = _with_copies(logits, state, weights, reliance, real)
-        return logits.log_softmax(dim=1)
+        if not self.pointer:
+            return logits.log_softmax(dim=1)
+        weights = self.pointer.point(hidden, state.memory, places, present)
+        reliance = self.pointer.reliance_of(hidden)
+        # Half precision would round a near certainty to a certainty.
+        with torch.autocast(ids.device.type, enabled=False):
+            plain = _with_copies(logits, state, weights, reliance, real).log_softmax(dim=1)
+        seen = state.memory.take_along_dim(places[..., None], dim=1)
+        return self.fuse(plain, hidden[real], state.ids.gather(1, places)[real], seen[real])
 
     def forward(self, rows: list[Example]) -> Tensor:
         state = self.start([row.shown for row in rows], [row.source for row in rows])
         targets = [self.symbols.ids(row.target) for row in rows]
-        return functional.cross_entropy(
+        scores, smoothing = (
             self.advance(state, targets, [0] * len(rows)),
-            state.ids.new_tensor([symbol for target in targets for symbol in (*target, END)]),
-            label_smoothing=self.settings.label_smoothing,
-            reduction="sum",
+            self.settings.label_smoothing,
         )
+        meant = state.ids.new_tensor([symbol for target in targets for symbol in (*target, END)])
+        loss = functional.nll_loss(scores, meant, reduction="sum")
+        return loss.lerp(-scores.mean(dim=1).sum(), smoothing) if smoothing else loss
 
     def proposer(self) -> Proposer:
         return Search([self], self.settings.beam).proposer()

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 import torch
 from torch import Tensor
 
-from asrfix.models.autoregressive.cursor import cursors
 from asrfix.models.autoregressive.symbols import END, PADDING, Generation, fits, longest_output
 from asrfix.models.proposals import Proposer
 from asrfix.models.rewrites import Rewrite, Rewriter
@@ -31,6 +30,12 @@ class _Batch:
     def keep(self, rows: list[int]) -> None:
         if rows and rows != list(range(len(self._states[0].sources))):
             self._states = [state.select(rows) for state in self._states]
+
+    def draft(self, line: int, output: list[int]) -> list[int]:
+        """Guess that the rest of the source is right."""
+        source = self.sources[line]
+        rest = source[self._models[0].cursors(source, output)[-1] :]
+        return rest[: longest_output(len(source)) - len(output)]
 
     def advance(self, outputs: Sequence[list[int]], starts: Sequence[int]) -> Tensor:
         members = zip(self._models, self._states, strict=True)
@@ -68,18 +73,12 @@ class Search:
         return found
 
 
-def _draft(source: list[int], output: list[int]) -> list[int]:
-    """Guess that the rest of the source is right."""
-    rest = source[cursors(source, output)[-1] :]
-    return rest[: longest_output(len(source)) - len(output)]
-
-
 def _greedy(batch: _Batch, drafting: bool) -> Iterator[tuple[int, Generation]]:
     """Each step checks a whole draft, and keeps it up to and including the first other choice."""
     active = {line: Generation([], []) for line in range(len(batch.sources))}
     while active:
         written = [generation.ids for generation in active.values()]
-        drafts = [_draft(batch.sources[i], g.ids) if drafting else [] for i, g in active.items()]
+        drafts = [batch.draft(i, g.ids) if drafting else [] for i, g in active.items()]
         guesses = [ids + draft for ids, draft in zip(written, drafts, strict=True)]
         best = batch.advance(guesses, list(map(len, written))).max(dim=1)
         choices, kept = zip(best.indices.tolist(), best.values.tolist(), strict=True), []

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import NonNegativeFloat, PositiveInt
 
 from asrfix.models.bert.settings import AdapterSettings
+from asrfix.models.masked_lm.settings import MaskedLMSettings
 from asrfix.models.sizes import Sizes
 from asrfix.settings import Share
 
@@ -17,6 +18,7 @@ class DecoderSettings(Sizes):
 
 class TransformerSettings(DecoderSettings):
     vocabulary_size: PositiveInt = 40_000
+    subwords: Literal["unigram", "bpe"] = "unigram"
     # None gives the encoder as many layers as the decoder.
     encoder_layers: PositiveInt | None = None
     # Whether source, target and output share one embedding matrix.
@@ -25,7 +27,7 @@ class TransformerSettings(DecoderSettings):
     pointer: bool = True
 
 
-class BertTransformerSettings(AdapterSettings, DecoderSettings):
+class SmallDecoderSettings(DecoderSettings):
     """The pretrained encoder does most of the work, so the decoder is small."""
 
     layers: PositiveInt = 2
@@ -35,6 +37,14 @@ class BertTransformerSettings(AdapterSettings, DecoderSettings):
     pre_norm: bool = True
     dropout: Share = 0.0
     label_smoothing: Share = 0.0
+
+
+class Seq2SeqSettings(MaskedLMSettings, SmallDecoderSettings):
+    # The copy mechanism. The TMU system has none.
+    pointer: bool = True
+
+
+class BertTransformerSettings(AdapterSettings, SmallDecoderSettings):
     # Good recognisers stay closer to the sound than the weak ones in the training data. So in
     # decoding, a character pays this much for each unit of sound affinity that it lacks.
     sound: NonNegativeFloat = 0.4

@@ -10,7 +10,8 @@ from asrfix.models.rewrites import Rewrite
 from asrfix.text.alignment import EMPTY, KEPT, Tokens, align
 
 SPECIALS = ("<pad>", "<unk>", "</s>", MASK, EMPTY)
-PADDING, UNKNOWN, END, MASKED = range(4)
+# The last stands in for an empty source. In an output it is a step that writes nothing.
+PADDING, UNKNOWN, END, MASKED, BLANK = range(5)
 
 
 class Generation(NamedTuple):
@@ -18,6 +19,14 @@ class Generation(NamedTuple):
 
     ids: list[int]
     log_probabilities: list[float]
+
+    def without_blanks(self) -> "Generation":
+        """A blank's probability goes to the symbol after it."""
+        scores = [0.0]
+        for symbol, score in zip([*self.ids, END], self.log_probabilities, strict=True):
+            scores[-1] += score
+            scores += [0.0] * (symbol != BLANK)
+        return Generation([symbol for symbol in self.ids if symbol != BLANK], scores[:-1])
 
 
 def longest_output(source_length: int) -> int:
@@ -51,6 +60,7 @@ class Symbols:
         """Share an output among the pieces of its source."""
         if output is None:
             return [Rewrite(piece, piece, 1.0) for piece in line]
+        output = output.without_blanks()
         written, start, rewrites = self.spelt(output.ids), 0, []
         for piece, duration in zip(line, align(self.spelt(self.ids(line)), written), strict=True):
             end = start + abs(duration)

@@ -5,9 +5,9 @@ masked, so that sound and context speak without the pull of the written characte
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import attrgetter
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from asrfix.models.bert.labels import Fate
 from asrfix.models.bert.ranking import Ranker
 from asrfix.models.bert.reader import Reader
 from asrfix.models.bert.settings import Decoding
-from asrfix.models.proposals import Proposal
+from asrfix.models.proposals import Choices, Proposal, Tunable
 from asrfix.text.alignment import Tokens
 from asrfix.text.lexicon import Lexicon
 from asrfix.text.sounds import Floats, Integers
@@ -64,16 +64,25 @@ class _MaskedRow(Row):
     masked: list[Doubt]
 
 
-class TwoPasses:
+class TwoPasses(Tunable):
+    choices: ClassVar[Choices] = {
+        "length_power": (0.0, 1.0, 2.0),
+        "first_pass": (0.35, 0.5, 0.7),
+        "second_pass": (0.15, 0.3, 0.45),
+        "lexicon": (0.0, 0.08, 0.17),
+    }
+
     def __init__(self, reader: Reader, lexicon: Lexicon, settings: Decoding) -> None:
-        self.reader, self._inventory, self._settings = reader, reader.inventory, settings
+        self.reader, self._inventory, self.weights = reader, reader.inventory, settings
         self.sounds, self.lexicon = reader.inventory.sounds, lexicon
         self._characters = self.sounds.characters
         self.ranker = Ranker.of(self.sounds, lexicon, settings)
 
-    def propose(self, lines: Sequence[Tokens]) -> list[list[Proposal]]:
-        found = zip(lines, self.read(lines, [Brief()] * len(lines)), strict=True)
-        return [list(self.ranker.rank(line, doubts)) for line, (doubts, _) in found]
+    def findings(self, lines: Sequence[Tokens]) -> list[list[Doubt]]:
+        return [doubts for doubts, _ in self.read(lines, [Brief()] * len(lines))]
+
+    def weigh(self, line: Tokens, found: list[Doubt], weights: Decoding) -> list[Proposal]:
+        return list(replace(self.ranker, weights=weights).rank(line, found)) if found else []
 
     def read(self, lines: Sequence[Tokens], briefs: Sequence[Brief]) -> list[Findings]:
         passed = self.reader.read(list(map(self._first_row, lines, briefs)), self._first_pass)
@@ -112,10 +121,10 @@ class TwoPasses:
         return np.hstack([characters, judged.fates[:, [Fate.DELETED]]])
 
     def _first_pass(self, rows: Sequence[_FirstRow], judged: Judgement) -> list[Findings]:
-        length, least = len(rows[0]), self._settings.least_doubt
+        length, least = len(rows[0]), self.weights.least_doubt
         doubts: list[list[Doubt]] = [[] for _ in rows]
         unsure = judged.fates[:, Fate.KEPT] < _SURELY_KEPT
-        gaping = judged.gaps > np.log(self._settings.second_pass_doubt)
+        gaping = judged.gaps > np.log(self.weights.second_pass_doubt)
         for number, row in enumerate(rows):
             for place in row.led:
                 (unsure if place % 2 else gaping)[number * length + (place + 1) // 2] = True
@@ -134,10 +143,10 @@ class TwoPasses:
 
     def _mask_groups(self, doubts: list[Doubt], brief: Brief) -> list[list[Doubt]]:
         """Share the strong and the urgent doubts among a few rows, the strongest first."""
-        groups: list[list[Doubt]] = [[] for _ in range(self._settings.second_pass_rows)]
+        groups: list[list[Doubt]] = [[] for _ in range(self.weights.second_pass_rows)]
         urgent = {lead.place for lead in brief.leads if lead.urgent}
         for doubt in sorted(doubts, key=attrgetter("strength"), reverse=True):
-            if doubt.strength < self._settings.second_pass_doubt and doubt.place not in urgent:
+            if doubt.strength < self.weights.second_pass_doubt and doubt.place not in urgent:
                 continue
             for group in groups:
                 if all(abs(doubt.place - other.place) > _MASK_DISTANCE for other in group):

@@ -42,16 +42,16 @@ class Slot(NamedTuple):
 
 @dataclass(frozen=True)
 class Labelled:
-    """`gaps[i]` says whether something is missing in front of `slots[i]`, or at the end."""
+    """`gaps[i]` counts the tokens missing in front of `slots[i]`, or at the end."""
 
     slots: list[Slot]
-    gaps: list[bool]
+    gaps: list[int]
 
     def __len__(self) -> int:
         return len(self.slots) + 2
 
 
-def _expand(example: Example) -> list[Slot]:
+def expand(example: Example) -> list[Slot]:
     """Give every source token a slot, and every missing token one too."""
     slots = []
     pieces = spans(example.durations, example.target)
@@ -66,13 +66,13 @@ def _expand(example: Example) -> list[Slot]:
 
 def _labelled(slots: list[Slot]) -> Labelled:
     """Fold the slots that show nothing into gap labels."""
-    visible, gaps = [], [False]
+    visible, gaps = [], [0]
     for slot in slots:
         if slot.shown:
             visible.append(slot)
-            gaps.append(False)
+            gaps.append(0)
         else:
-            gaps[-1] = True
+            gaps[-1] += 1
     return Labelled(visible, gaps)
 
 
@@ -80,8 +80,12 @@ def _undoubted(slot: Slot) -> Slot:
     return slot if slot.heard else slot._replace(shown="")
 
 
+def as_written(slots: list[Slot]) -> Labelled:
+    return _labelled(list(map(_undoubted, slots)))
+
+
 def encoder_row(example: Example) -> Labelled:
-    return _labelled([_undoubted(slot) for slot in _expand(example)])
+    return as_written(expand(example))
 
 
 def _doubt_errors(run: list[Slot], rng: Random) -> list[Slot]:
@@ -112,7 +116,7 @@ def _raise_false_alarms(run: list[Slot], rng: Random) -> Iterator[Slot]:
 def decoder_row(example: Example, rng: Random) -> Labelled:
     """The expanded line with doubtful and new positions masked, as the second pass sees it."""
     slots: list[Slot] = []
-    expanded = _expand(replace(example, shown=example.source))
+    expanded = expand(replace(example, shown=example.source))
     for right, run in groupby(expanded, key=lambda slot: slot.fate == Fate.KEPT):
         slots += (_raise_false_alarms if right else _doubt_errors)(list(run), rng)
     return _labelled(slots)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Container
 from pathlib import Path
 from typing import Any
 
@@ -20,13 +21,13 @@ def find_base_model(settings: AdapterSettings, folder: Path | None = None) -> Pa
     return find_files(settings.base_model, settings.revision, BASE_FILES, folder)
 
 
-def read_base_config(folder: Path) -> dict[str, Any]:
+def read_base_config(folder: Path, types: Container[str] = ("bert",)) -> dict[str, Any]:
     path = folder / "config.json"
     try:
         config: dict[str, Any] = json.loads(path.read_bytes())
     except ValueError as error:
         raise _damaged(path) from error
-    if (config.get("model_type"), config.get("hidden_act")) != ("bert", "gelu"):
+    if config.get("model_type") not in types or config.get("hidden_act") != "gelu":
         raise _damaged(path)
     return config
 
@@ -54,16 +55,25 @@ def read_base_tensor(folder: Path, name: str) -> Floats:
         raise _damaged(path) from error
 
 
-def base_signature(folder: Path) -> str:
+def signature(word_vectors: Floats, tokens: list[str]) -> str:
     """Tells one base model from another, whichever tool saved it."""
-    digest = hashlib.sha256(read_base_tensor(folder, "embeddings.word_embeddings.weight").data)
-    digest.update("\n".join(read_base_tokens(folder)).encode())
+    digest = hashlib.sha256(word_vectors.data)
+    digest.update("\n".join(tokens).encode())
     return digest.hexdigest()
 
 
+def base_signature(folder: Path) -> str:
+    vectors = read_base_tensor(folder, "embeddings.word_embeddings.weight")
+    return signature(vectors, read_base_tokens(folder))
+
+
 def check_base_model(base: Path, folder: ModelFolder) -> None:
+    check_signature(base_signature(base), base, folder)
+
+
+def check_signature(found: str, base: Path, folder: ModelFolder) -> None:
     """An adapter on the wrong base would load, and then write nonsense."""
-    if base_signature(base) != folder.vocabulary["base_signature"]:
+    if found != folder.vocabulary["base_signature"]:
         wanted = folder.config.settings["base_model"]
         raise AsrfixError(
             f"{base}: not the base model that was trained on; give a copy of {wanted}"

@@ -40,14 +40,19 @@ class Decoding(Settings):
     recogniser: NonNegativeFloat = 0.6
 
 
-class AdapterSettings(Settings):
+class BaseModelSettings(Settings):
     # A hub name or a local folder.
     base_model: str = "google-bert/bert-base-chinese"
     revision: str = "main"
+
+
+class AdapterSettings(BaseModelSettings):
     rank: PositiveInt = 32
 
 
 class BertSettings(AdapterSettings):
     # The share of training examples that go to the decoder pass rather than the encoder pass.
     decoder_share: Share = 0.35
+    # The share of correct tokens left out of the loss: an ablation, in place of MaskCorrect.
+    omitted_share: Share = 0.0
     decoding: Decoding = Decoding()

@@ -6,12 +6,13 @@ garbled sentence. Here the path carries its open edit as state, so the time foll
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from asrfix.formats.blocks import Input
 from asrfix.formats.segments import read_segments
 from asrfix.scoring.tasks.counts import Counts
-from asrfix.scoring.tasks.m2_file import GoldEdit, read_m2
+from asrfix.scoring.tasks.m2_file import GoldEdit, Sentence, read_m2
 from asrfix.text.alignment import Tokens
 
 _BETA, _MOST_UNCHANGED = 0.5, 2
@@ -121,11 +122,21 @@ def score_m2(truth: Input, output: Input) -> dict[str, Any]:
         raise output.error(
             None, f"{len(lines)} lines for the {len(sentences)} sentences of {truth.path}"
         )
+    return compare_sentences(sentences, lines)
+
+
+# Trying many thresholds scores the same outputs over and over.
+@lru_cache(20_000)
+def _by_annotator(sentence: Sentence, output: Tokens) -> list[Counts]:
+    lattice, annotators = _lattice(sentence.tokens, output), sentence.annotators
+    golds = [annotators[number] for number in sorted(annotators)] or [[]]
+    return [_count(lattice, sentence.tokens, output, gold) for gold in golds]
+
+
+def compare_sentences(sentences: Sequence[Sentence], lines: Sequence[Tokens]) -> dict[str, Any]:
     total = Counts(0, 0, 0)
-    for (source, annotators), line in zip(sentences, lines, strict=False):
-        lattice = _lattice(source, line)
-        golds = [annotators[number] for number in sorted(annotators)] or [[]]
-        counts = (_count(lattice, source, line, gold) for gold in golds)
+    for sentence, line in zip(sentences, lines, strict=False):
+        counts = _by_annotator(sentence, tuple(line))
         # The annotator is the one who serves the running total best.
         total = max(
             (Counts(*map(sum, zip(total, each, strict=True))) for each in counts), key=_merit

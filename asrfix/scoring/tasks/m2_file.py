@@ -1,5 +1,6 @@
 """M2 files: tokenised sentences, each with every annotator's edits."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from asrfix.formats.blocks import Input
@@ -12,9 +13,21 @@ class GoldEdit(NamedTuple):
     corrections: list[tuple[str, ...]]
 
 
-class Sentence(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Sentence:
     tokens: list[str]
     annotators: dict[int, list[GoldEdit]]
+
+    def corrections(self) -> list[str]:
+        """The sentence as each annotator would have it."""
+        versions = []
+        for _, edits in sorted(self.annotators.items()) or [(0, [])]:
+            tokens, done = [], 0
+            for start, end, (first, *_) in sorted(edits, key=lambda edit: edit[:2]):
+                tokens += [*self.tokens[done:start], *first]
+                done = max(done, end)
+            versions.append(" ".join([*tokens, *self.tokens[done:]]))
+        return versions
 
 
 def read_m2(source: Input) -> list[Sentence]:

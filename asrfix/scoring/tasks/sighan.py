@@ -1,5 +1,6 @@
 """SIGHAN's sentence-level spelling metric, official and strict."""
 
+from itertools import chain
 from typing import Any
 
 from asrfix.formats.blocks import Input
@@ -36,6 +37,19 @@ def score_sighan(truth: Input, output: Input, strict: bool) -> dict[str, Any]:
     gold, found = read_passages(truth), read_passages(output)
     assert truth.path and output.path, "scoring reads files"
     check_same_ids(truth.path, gold, output.path, found)
+    return compare_passages(gold, found, strict)
+
+
+def misspellings(source: str, corrected: str) -> dict[str, str]:
+    pairs = enumerate(zip(source, corrected, strict=False), 1)
+    return {str(position): new for position, (old, new) in pairs if old != new}
+
+
+def passage_line(name: str, changes: dict[str, str]) -> str:
+    return ", ".join([name, *(chain(*changes.items()) if changes else "0")])
+
+
+def compare_passages(gold: Passages, found: Passages, strict: bool) -> dict[str, Any]:
     faulty = [(gold[name], found[name]) for name in gold if gold[name]]
     clean = len(gold) - len(faulty)
     alarms = sum(bool(found[name]) for name in gold if not gold[name])

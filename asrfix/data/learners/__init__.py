@@ -1,0 +1,1 @@
+"""Noise like that of people who are learning a language."""

@@ -1,0 +1,1 @@
+"""The grammar editor: tag the faults, then fill them in."""

@@ -1,0 +1,136 @@
+"""One encoder tags a line's faults, and then fills the masks put in their place.
+
+A mask hides its word from the encoder, so the pretrained model's sense of context stays whole.
+The written word joins in only at the output, where it favours words of like use or spelling.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import numpy as np
+import torch
+from rapidfuzz import process
+from rapidfuzz.distance import Indel
+from torch import Tensor, nn
+from torch.nn import functional
+
+from asrfix.data.examples import Example
+from asrfix.data.masking import MASK
+from asrfix.models.base import IGNORED
+from asrfix.models.bert.heads import AGREEMENT_GAIN
+from asrfix.models.bert.labels import Fate, Labelled, Slot, as_written, expand
+from asrfix.models.editor.decoding import LONGEST_GAP, TagAndFill
+from asrfix.models.editor.settings import EditorSettings
+from asrfix.models.masked_lm.model import Encoded, MaskedLM
+from asrfix.models.proposals import Proposer
+from asrfix.text.dictionary import listed_readings
+
+_TAGGER_WIDTH, _CHANNEL_RANK, _LIKENESS_STEPS = 512, 32, 10
+# Adam moves every weight at one pace, and the few gains need a faster one.
+_PACE = 10.0
+
+
+def _spelling(word: str) -> str:
+    return next((reading[:-1] for reading in listed_readings(word)), word.lower())
+
+
+def _slots(example: Example) -> list[Slot]:
+    """Alignment keeps the 害 of 害处 for 伤害, but what the writer chose was another word."""
+    slots, i = expand(example), 0
+    while len(three := slots[i : i + 3]) == 3:
+        heard, meant = [s for s in three if s.heard], [s.meant for s in three if s.meant]
+        if len(heard) == len(meant) == 2 and three[1].fate == Fate.KEPT:
+            slots[i : i + 3] = map(Slot, *[[slot.heard for slot in heard]] * 2, meant)
+        i += 1
+    return slots
+
+
+class Editor(MaskedLM):
+    settings_class = EditorSettings
+    settings: EditorSettings
+    directions: Tensor
+
+    def __init__(self, settings: EditorSettings, base_folder: Path, tables: dict[str, Any]) -> None:
+        super().__init__(settings, base_folder, tables)
+        self.tagger_in = nn.Linear(3 * self.width, _TAGGER_WIDTH)
+        self.tagger_out = nn.Linear(_TAGGER_WIDTH, len(Fate) + LONGEST_GAP + 1)
+        nn.init.zeros_(self.tagger_out.weight)
+        self.tagger_out.bias.data = torch.tensor([0.0, -3.3, -4.0, 0.0, -4.0, -5.5, -7.0])
+        self.channel_in = nn.Linear(self.width, _CHANNEL_RANK)
+        self.channel_out = nn.Linear(_CHANNEL_RANK, self.width, bias=False)
+        nn.init.zeros_(self.channel_out.weight)
+        self.use_gain = nn.Parameter(torch.tensor(8 / _PACE))
+        self.spelling_gains = nn.Parameter(torch.linspace(0, 1, _LIKENESS_STEPS + 1) ** 3 / 2)
+        centred = self.word_vectors - self.word_vectors.mean(dim=0)
+        self.register_buffer("directions", functional.normalize(centred), persistent=False)
+        self._likeness = lru_cache(4000)(self._measure_likeness)
+
+    @cached_property
+    def _spellings(self) -> list[str]:
+        return list(map(_spelling, self.lexis.words))
+
+    def _measure_likeness(self, word: str) -> np.ndarray:
+        shares = process.cdist(
+            [_spelling(word)], self._spellings, scorer=Indel.normalized_similarity
+        )
+        return (shares[0] * _LIKENESS_STEPS).astype(np.int8)
+
+    def tags(self, encoded: Encoded) -> tuple[Tensor, Tensor]:
+        """By position, logits of each `Fate` and of the number of tokens missing after it."""
+        hidden, vectors = encoded
+        # Where the pretrained head disagrees with the token shown, a fault is likely.
+        agreement = self.transform(hidden) * vectors * AGREEMENT_GAIN
+        following = functional.pad(hidden[:, 1:], (0, 0, 0, 1))
+        features = torch.cat([hidden, following, agreement], dim=2)
+        logits = self.tagger_out(functional.gelu(self.tagger_in(features))).float()
+        return logits[..., : len(Fate)], logits[..., len(Fate) :]
+
+    def fillings(self, hidden: Tensor, written: Sequence[str]) -> tuple[Tensor, Tensor]:
+        """Logits for masks by context alone, and given the wrong word that each hides, if any."""
+        plain = self.word_logits(self.transform(hidden))
+        if not (rows := [i for i, word in enumerate(written) if word]):
+            return plain, plain
+        words = [written[i] for i in rows]
+        own = self.word_ids([words])[0, 1:-1]
+        direction = self.directions[own.clamp(min=0)] * (own >= 0)[:, None]
+        pull = _PACE * (self.use_gain * direction + self.channel_out(self.channel_in(direction)))
+        likeness = torch.from_numpy(np.stack(list(map(self._likeness, words)))).to(own)
+        favour = functional.linear(pull, self.directions).float()
+        favour = favour + _PACE * self.spelling_gains.gather(0, likeness.flatten()).view_as(favour)
+        itself = own[:, None] == torch.arange(favour.shape[1], device=own.device)
+        return plain, plain.index_add(0, own.new_tensor(rows), favour.masked_fill(itself, -1e4))
+
+    def row(self, example: Example, rng: Random) -> Labelled:
+        if example.source == example.target or rng.random() >= self.settings.filling_share:
+            return as_written(_slots(example))
+        slots = [slot for slot in _slots(replace(example, shown=example.source)) if slot.meant]
+        # Decoding fills a run of masks one by one, so some are shown already filled.
+        for i, slot in enumerate(slots):
+            if slot.fate != Fate.KEPT:
+                slots[i] = slot._replace(shown=slot.meant if rng.random() < 0.2 else MASK)
+        return Labelled(slots[: 2 * len(example.source)], [])
+
+    def forward(self, rows: list[Labelled]) -> Tensor:
+        encoded = self.encode([[slot.shown for slot in row.slots] for row in rows])
+        fates, gaps = self.tags(encoded)
+        # A filling row has no gaps, and its tags do not count.
+        fate_labels = self.labels([[s.fate if r.gaps else IGNORED for s in r.slots] for r in rows])
+        gap_labels = torch.full_like(fate_labels, IGNORED)
+        for labels, row in zip(gap_labels, rows, strict=True):
+            labels[: len(row.gaps)] = labels.new_tensor(row.gaps).clamp(max=LONGEST_GAP)
+        masks: list[Slot] = [slot for row in rows for slot in row.slots if slot.shown == MASK]
+        masked = self.labels([[slot.shown == MASK for slot in row.slots] for row in rows]) == 1
+        written = [slot.heard * (slot.fate != Fate.KEPT) for slot in masks]
+        meant = self.word_ids([[slot.meant for slot in masks]])[0, 1:-1]
+        return (
+            self.loss(fates, fate_labels)
+            + self.loss(gaps, gap_labels)
+            + 0.5 * self.loss(self.fillings(encoded.hidden[masked], written)[1], meant)
+        )
+
+    def proposer(self) -> Proposer:
+        return TagAndFill(self, self.settings.decoding)

@@ -1,0 +1,1 @@
+"""Chinese spellers: each writes one character for every character that it reads."""

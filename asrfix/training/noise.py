@@ -1,0 +1,69 @@
+"""A config's `noise`, and the noiser that it stands for."""
+
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+from asrfix.data.confusion_sets import ConfusionSets, read_alikes
+from asrfix.data.pairs import read_pairs
+from asrfix.data.profile import NoiseProfile
+from asrfix.settings import Settings, Share
+from asrfix.tasks import Task
+
+if TYPE_CHECKING:
+    from asrfix.data.noise import AnyNoiser
+
+
+class Rates(Settings):
+    """Overrides for a noise profile's rates."""
+
+    substitution_rate: Share | None = None
+    deletion_rate: Share | None = None
+    insertion_rate: Share | None = None
+    repeat_share: Share | None = None
+
+    def applied_to(self, profile: NoiseProfile) -> NoiseProfile:
+        rates = self.model_dump(include=set(Rates.model_fields), exclude_none=True)
+        return profile.model_copy(update=rates)
+
+
+class Noise(Rates):
+    # The noise.json that `asrfix align` measured.
+    profile: Path | None = None
+    # For spelling: confusion sets.
+    sound_alikes: list[Path] = Field(default_factory=list)
+    look_alikes: list[Path] = Field(default_factory=list)
+    # For spelling and grammar: pair folders whose errors are made again in clean text.
+    habits: list[Path] = Field(default_factory=list)
+
+    def load(self) -> NoiseProfile:
+        return self.applied_to(NoiseProfile.read(self.profile))
+
+    @property
+    def files(self) -> list[Path]:
+        pairs = (folder / name for folder in self.habits for name in ("hyp", "ref"))
+        return [*self.sound_alikes, *self.look_alikes, *pairs]
+
+    @cached_property
+    def confusion_sets(self) -> ConfusionSets:
+        return ConfusionSets(read_alikes(self.sound_alikes), read_alikes(self.look_alikes))
+
+    def noiser(self, task: Task, lang: str, rates: Rates) -> "AnyNoiser":
+        # Slow to import, and a config is checked before the slow imports.
+        from asrfix.data.learners import chinese, english, spelling
+        from asrfix.data.learners.noise import LearnerNoiser, Slip, learn_habits
+        from asrfix.data.noise import noiser_for
+
+        profile = rates.applied_to(self.load())
+        if task == "asr":
+            return noiser_for(lang, profile)
+        habits = learn_habits(chain.from_iterable(map(read_pairs, self.habits)), lang)
+        slip: Slip
+        if task == "spelling":
+            slip = spelling.Misspeller(self.confusion_sets, profile.substitution_rate, bool(habits))
+        else:
+            slip = (chinese.ChineseSlips if lang == "zh" else english.EnglishSlips)(profile)
+        return LearnerNoiser(lang, habits, slip)

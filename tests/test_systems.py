@@ -1,0 +1,40 @@
+"""Every compared system learns the toy language, and is used through its model folder."""
+
+import pytest
+import toy
+
+import asrfix
+
+SMALL_DECODER = {"layers": 1, "width": 32, "feed_forward": 64, "heads": 2}
+# Task, epochs and settings.
+SYSTEMS = {
+    "bert_speller": ("spelling", 4, {}),
+    "soft_masked_bert": ("spelling", 4, {"detector_width": 16}),
+    "faspell": ("spelling", 4, {}),
+    "spell_gcn": ("spelling", 4, {}),
+    "felix": ("asr", 12, {}),
+    "levenshtein": ("asr", 18, {"decoding": {"iterations": 3}}),
+    "editor": ("grammar", 12, {"filling_share": 0.4}),
+    "seq2seq": ("grammar", 10, SMALL_DECODER),
+    "s2a": ("grammar", 10, SMALL_DECODER),
+}
+
+
+@pytest.mark.parametrize("architecture", SYSTEMS)
+def test_a_system_learns_to_mend_new_sentences(architecture, tmp_path, corpus, toy_base, cli):
+    task, epochs, settings = SYSTEMS[architecture]
+    model = {"architecture": architecture, "task": task}
+    model["model"] = {"base_model": str(toy_base), "rank": 8, **settings}
+    noise = {"sound_alikes": [str(corpus / "sounds")], "look_alikes": [str(corpus / "shapes")]}
+    config = toy.write_config(tmp_path / "config.yaml", corpus, model, epochs, noise=noise)
+    cli("train", config, "dev.tune_decoding=true")
+
+    corrector = asrfix.load(tmp_path / "out/model")
+    for fault in [str, toy.substituted] if task == "spelling" else [str, *toy.FAULTS]:
+        results = corrector.correct_many(map(fault, toy.TEST))
+        right = sum(result.text == meant for result, meant in zip(results, toy.TEST, strict=True))
+        assert right >= 0.8 * len(toy.TEST), fault.__name__
+    odd = ["", "老师 abc 😀 http://a.b/c 3.5", "嗯", toy.TEST[0] * 30]
+    texts = [result.text for result in corrector.correct_many(odd)]
+    assert texts[0] == ""
+    assert all(part in texts[1] for part in ("abc", "😀", "http://a.b/c", "3.5"))

@@ -1,0 +1,1 @@
+"""Train many systems alike, and set their results side by side."""

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from asrfix.inference.corrector import Corrector, GivenTerms
 
 __all__ = ["AsrfixError", "Correction", "Edit", "NBest", "espnet", "load"]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 
 def load(

@@ -33,7 +33,11 @@ def read_columns(path: Path) -> Iterator[tuple[int, list[str]]]:
 
 
 def read_tsv_pairs(path: Path) -> Iterator[Pair]:
-    for number, cells in read_columns(path):
+    rows = list(read_columns(path))
+    # Released files have bare quotes in their text, but a spreadsheet may quote every cell.
+    if all(cell[:1] == cell[-1:] == '"' for _, cells in rows for cell in cells):
+        rows = [(n, [cell[1:-1].replace('""', '"') for cell in cells]) for n, cells in rows]
+    for number, cells in rows:
         if len(cells) != 2:
             raise AsrfixError(f"{path}:{number}: expected a source, a tab and its correction")
         if not (number == 1 and all(cell.isascii() and cell.isidentifier() for cell in cells)):

@@ -12,7 +12,7 @@ from asrfix.text.diagnosis import Diagnosis
 Diagnoses = dict[str, list[Diagnosis]]
 _ERROR = re.compile(r"(\S+?)\s*,\s*(-?\d+)\s*,\s*(-?\d+)\s*,\s*([RMSW])\b(.*)")
 _NO_ERROR = re.compile(r"([^\s,]+)[\s,]*(correct)?[\s,]*")
-_UNIT = re.compile(r"\s*(?:\((?:sid|pid|NID)=([!-+\--~]+?)\)|([!-+\--~]+))(?:\t|[ ]+|$)(.*)")
+_UNIT = re.compile(r"\s*(?:\((?:sid|pid|NID)=([!-+\--~]+?)\)|([!-+\--~]+))(?:[ \t]+|$)(.*)")
 _CORRECTION = re.compile(r"[^,\s]+", re.ASCII)
 # The organisers released these in GBK.
 _GBK_FILES = ("truth_2020-m.txt", "test_2020-m.txt")

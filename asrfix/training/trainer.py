@@ -50,7 +50,8 @@ def _precision(config: TrainConfig, on_cpu: bool) -> str:
 
 def _accelerator(config: TrainConfig, on_cpu: bool) -> Accelerator:
     together = [
-        DistributedDataParallelKwargs(broadcast_buffers=False),
+        # Some architectures have heads that a batch may not reach.
+        DistributedDataParallelKwargs(broadcast_buffers=False, find_unused_parameters=True),
         # The others wait while the leader validates.
         InitProcessGroupKwargs("gloo" if on_cpu else "nccl", timeout=timedelta(hours=2)),
     ]

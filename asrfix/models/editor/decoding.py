@@ -99,7 +99,7 @@ class TagAndFill(Tunable):
     model: "Editor"
     weights: EditWeights
     choices: ClassVar[Choices] = {
-        "filling": (0.0, 0.15, 0.3, 0.6, 1.0, 1.5),
+        "filling": (0.0, 0.15, 0.3, 0.6, 1.0, 1.5, 2.2),
         "fluency": (0.0, 0.05, 0.1, 0.2, 0.35),
         "deletion": (-1.5, -1.0, -0.5, 0.0, 0.5),
         "insertion": (-1.0, -0.5, 0.0, 0.5),

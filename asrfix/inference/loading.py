@@ -75,7 +75,7 @@ def _on_pytorch(folders: list[ModelFolder], runtime: Runtime) -> Proposer:
     if runtime.threads:
         torch.set_num_threads(runtime.threads)
     models = [
-        kind.load(folder, runtime.base_model).to(runtime.device).eval()
+        kind.load(folder, runtime.base_model).to(runtime.device).settle()
         for kind, folder in zip(kinds, folders, strict=True)
     ]
     if not (members := [model for model in models if isinstance(model, Autoregressive)]):

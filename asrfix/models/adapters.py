@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from peft import LoraConfig, inject_adapter_in_model
+from peft.tuners import lora
 from torch import nn
 from transformers import AutoModelForMaskedLM
 from transformers.utils import logging
@@ -32,3 +33,10 @@ def add_adapter(encoder: nn.Module, rank: int) -> None:
         if hasattr(module, "cast_input_dtype_enabled"):
             # Autocast picks the precision; casting to the adapter's and back only wastes time.
             module.cast_input_dtype_enabled = False  # type: ignore[assignment]
+
+
+def merge_adapters(model: nn.Module) -> None:
+    """Fold any adapter into its weights, for speed. The model can then no longer be trained."""
+    for module in model.modules():
+        if isinstance(module, lora.Linear):
+            module.merge()

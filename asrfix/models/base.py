@@ -95,6 +95,10 @@ class CorrectorModel(nn.Module, ABC):
     def proposer(self) -> Proposer:
         """Decode with the current weights."""
 
+    def settle(self) -> Self:
+        """Make ready for correcting only."""
+        return self.eval()
+
     def trained_state(self) -> dict[str, Tensor]:
         return {name: p.detach() for name, p in self.named_parameters() if p.requires_grad}
 

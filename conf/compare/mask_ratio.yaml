@@ -4,5 +4,4 @@ extends: asr.yaml
 systems:
   - {name: fastcorrect-p0, set: {mask_ratio: 0}, curves: {mask ratio: 0}}
   - {name: fastcorrect, against: fastcorrect-p0, curves: {mask ratio: 0.15}}
-  - {name: fastcorrect-p0.3, set: {mask_ratio: 0.3}, against: fastcorrect-p0, curves: {mask ratio: 0.3}}
   - {name: fastcorrect-p0.5, set: {mask_ratio: 0.5}, against: fastcorrect-p0, curves: {mask ratio: 0.5}}

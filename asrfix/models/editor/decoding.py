@@ -101,6 +101,7 @@ class TagAndFill(Tunable):
     choices: ClassVar[Choices] = {
         "filling": (0.0, 0.15, 0.3, 0.6, 1.0, 1.5, 2.2),
         "fluency": (0.0, 0.05, 0.1, 0.2, 0.35),
+        "company": (0.0, 0.5, 1.0, 1.5),
         "deletion": (-1.5, -1.0, -0.5, 0.0, 0.5),
         "insertion": (-1.0, -0.5, 0.0, 0.5),
         "punctuation": (-3.0, -1.5, -0.7, 0.0),
@@ -146,8 +147,10 @@ class TagAndFill(Tunable):
         proposals = []
         for fault in found:
             old = line[fault.start : fault.end]
+            alone = math.prod(1 - other.tagged for other in found if other is not fault)
             odds = (
-                math.log(fault.tagged / (1.0001 - fault.tagged))
+                weights.company * (1 - alone)
+                + math.log(fault.tagged / (1.0001 - fault.tagged))
                 + weights.filling * fault.filling
                 + weights.fluency * max(min(fault.fluency, _MOST_FLUENCY), -_MOST_FLUENCY)
                 + weights.insertion * (not old)

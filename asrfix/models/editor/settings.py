@@ -13,6 +13,8 @@ class EditWeights(Settings):
     filling: NonNegativeFloat = 0.3
     # Times the log-odds of the new words against the old, by their context alone.
     fluency: NonNegativeFloat = 0.1
+    # Times the probability of another fault in the sentence.
+    company: float = 0.0
     insertion: float = 0.0
     deletion: float = 0.0
     punctuation: float = 0.0

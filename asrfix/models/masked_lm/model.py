@@ -9,7 +9,7 @@ import numpy as np
 from torch import Tensor, nn
 from torch.nn import functional
 
-from asrfix.models.adapters import add_adapter, load_frozen
+from asrfix.models.adapters import add_adapter, load_frozen, merge_adapters
 from asrfix.models.base import IGNORED, CorrectorModel, Material
 from asrfix.models.bert.pretrained import check_signature, read_base_config, signature
 from asrfix.models.folder import ModelContents, ModelFolder
@@ -91,6 +91,10 @@ class MaskedLM(CorrectorModel):
         check_signature(model.signature, base_folder, folder)
         model.load_trained_state(folder.tensors)
         return model
+
+    def settle(self) -> Self:
+        merge_adapters(self)
+        return super().settle()
 
     def contents(self) -> ModelContents:
         halved = {name: array.astype(np.float16) for name, array in self.trained_arrays().items()}

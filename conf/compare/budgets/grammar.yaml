@@ -1,4 +1,4 @@
-# What every English grammar system of a comparison trains on: about 90,000 words.
+# What every English grammar system of a comparison trains on: about 60,000 words.
 paths:
   data: ???
 output: exp/compare
@@ -18,11 +18,11 @@ stages:
     learning_rate: 8e-4
     warmup_steps: 15
     data:
-      - {text: "${paths.data}/references.txt", repeat: 0.35}
+      - {text: "${paths.data}/references.txt", repeat: 0.22}
       - {pairs: "${paths.data}/train", repeat: 0.15, keep_correct: 0.05, max_distance: 8}
 
 dev:
   pairs: ${paths.data}/dev
   sample_lines: 10
-  final_lines: 300
+  final_lines: 200
   max_harm: 1

@@ -1,4 +1,4 @@
-# What every speller of a comparison trains on: about 90,000 characters.
+# What every speller of a comparison trains on: about 65,000 characters.
 paths:
   data: ???
   sound_alikes: ???
@@ -23,23 +23,23 @@ stages:
     warmup_steps: 10
     final_rate_share: 0.7
     data:
-      - {text: "${paths.data}/references.txt", repeat: 0.15}
+      - {text: "${paths.data}/references.txt", repeat: 0.11}
   - name: finetune
     mask_ratio: 0.2
     learning_rate: 5e-4
     warmup_steps: 8
     final_rate_share: 0.5
     data:
-      - {pairs: "${paths.data}/train", repeat: 0.13}
+      - {pairs: "${paths.data}/train", repeat: 0.09}
   - name: unmasked
     learning_rate: 2.5e-4
     warmup_steps: 8
     data:
-      - {pairs: "${paths.data}/train", repeat: 0.08}
+      - {pairs: "${paths.data}/train", repeat: 0.06}
 
 dev:
   pairs: ${paths.data}/dev
   sample_lines: 10
-  final_lines: 350
+  final_lines: 300
   max_harm: 1
   tune_decoding: true

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from asrfix.models.editor.model import Editor
 
 LONGEST_GAP = 3
-_LEAST_DOUBT = 0.12
+_LEAST_DOUBT = 0.1
 # A neighbouring place joins a fault if it is at least this share as doubtful as its peak.
 _JOINING = 0.6
 _MOST_MASKS, _MOST_FLUENCY = 5, 8.0
@@ -99,9 +99,9 @@ class TagAndFill(Tunable):
     model: "Editor"
     weights: EditWeights
     choices: ClassVar[Choices] = {
+        "company": (0.0, 0.5, 1.0, 1.5, 2.0, 2.5),
         "filling": (0.0, 0.15, 0.3, 0.6, 1.0, 1.5, 2.2),
         "fluency": (0.0, 0.05, 0.1, 0.2, 0.35),
-        "company": (0.0, 0.5, 1.0, 1.5),
         "deletion": (-1.5, -1.0, -0.5, 0.0, 0.5),
         "insertion": (-1.0, -0.5, 0.0, 0.5),
         "punctuation": (-3.0, -1.5, -0.7, 0.0),

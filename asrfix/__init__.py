@@ -44,6 +44,7 @@ def load(
         threads: CPU threads; None takes the cores available, up to eight.
         device: "cpu" or "cuda".
         precision: "int8" takes the fast engine if the model has one; "fp32" takes PyTorch.
+            "mixed" is "int8", and for other models runs a pretrained encoder in bfloat16.
         beam: An autoregressive model's beam width; None takes the model's own.
 
     Raises:

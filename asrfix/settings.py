@@ -1,13 +1,15 @@
 """Validated settings: an unknown key or a bad value is a one-line error."""
 
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from asrfix.errors import AsrfixError
 
 Share = Annotated[float, Field(ge=0, le=1)]
+Precision = Literal["int8", "mixed", "fp32"]
+PRECISIONS = get_args(Precision)
 
 
 class Settings(BaseModel):

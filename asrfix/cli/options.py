@@ -10,6 +10,7 @@ from asrfix.errors import AsrfixError
 from asrfix.inference.corrector import Corrector
 from asrfix.inference.sharding import ShardedCorrector
 from asrfix.models.folder import LANGUAGES
+from asrfix.settings import PRECISIONS
 
 
 def positive(text: str) -> int:
@@ -37,7 +38,7 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     add_base_model_option(parser)
     add("--threads", type=int, metavar="N", help="default: the cores available, up to 8")
     add("--device", choices=("cpu", "cuda"), default="cpu")
-    add("--precision", choices=("int8", "fp32"), default="int8", help="fp32 needs PyTorch")
+    add("--precision", choices=PRECISIONS, default="int8", help="fp32 needs PyTorch")
     add("--beam", type=int, metavar="N", help="for an autoregressive model (default: its own)")
 
 

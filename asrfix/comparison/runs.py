@@ -49,7 +49,13 @@ def _perform(run: Run, base_model: Path | None, threads: int | None, gpus: int) 
         shutil.copytree(run.trained_in / "checkpoints", folder / "checkpoints", dirs_exist_ok=True)
     train(config, None, base_model, on_cpu=not gpus)
     device = "cuda" if gpus else "cpu"
-    corrector = asrfix.load(folder / "model", base_model=base_model, threads=threads, device=device)
+    corrector = asrfix.load(
+        folder / "model",
+        base_model=base_model,
+        threads=threads,
+        device=device,
+        precision=config.dev.precision,
+    )
     lines, started = [pair.hypothesis for pair in read_pairs(test)], time.perf_counter()
     corrections = corrector.correct_many(lines)
     speed = len(lines) / (time.perf_counter() - started)
@@ -61,6 +67,8 @@ def _perform(run: Run, base_model: Path | None, threads: int | None, gpus: int) 
 
 def _perform_all(runs: list[Run], base_model: Path | None, threads: int | None, gpus: int) -> None:
     if threads:
+        # PyTorch's own count is lower if OMP_NUM_THREADS says so.
+        threads = min(threads, torch.get_num_threads())
         torch.set_num_threads(threads)
     for run in runs:
         log.info("%s, seed %d", run.system.name, run.config.seed)

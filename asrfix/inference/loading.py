@@ -15,7 +15,7 @@ from asrfix.models import AUTOREGRESSIVE, model_class
 from asrfix.models.bert.decoding import TwoPasses
 from asrfix.models.folder import LANGUAGES, ModelFolder
 from asrfix.models.proposals import Proposer
-from asrfix.settings import validate
+from asrfix.settings import PRECISIONS, validate
 
 # Each thread holds a batch in memory, so a large machine is not filled unasked.
 _MOST_DEFAULT_THREADS = 8
@@ -36,8 +36,8 @@ class Runtime:
     def __post_init__(self) -> None:
         if self.device not in ("cpu", "cuda"):
             raise AsrfixError(f"unknown device '{self.device}'; use cpu or cuda")
-        if self.precision not in ("int8", "fp32"):
-            raise AsrfixError(f"unknown precision '{self.precision}'; use int8 or fp32")
+        if self.precision not in PRECISIONS:
+            raise AsrfixError(f"unknown precision '{self.precision}'; use int8, mixed or fp32")
         if self.threads is not None and self.threads < 1:
             raise AsrfixError(f"threads must be 1 or more, not {self.threads}")
         if self.beam is not None and not 1 <= self.beam <= WIDEST_BEAM:
@@ -63,7 +63,7 @@ def _on_fast_engine(folder: ModelFolder, runtime: Runtime) -> Proposer | None:
 
 
 def _on_pytorch(folders: list[ModelFolder], runtime: Runtime) -> Proposer:
-    """Run each architecture's own class, in fp32."""
+    """Run each architecture's own class."""
     kinds = [model_class(folder.config.architecture) for folder in folders]
     import torch
 
@@ -75,7 +75,9 @@ def _on_pytorch(folders: list[ModelFolder], runtime: Runtime) -> Proposer:
     if runtime.threads:
         torch.set_num_threads(runtime.threads)
     models = [
-        kind.load(folder, runtime.base_model).to(runtime.device).settle()
+        kind.load(folder, runtime.base_model)
+        .to(runtime.device)
+        .settle(runtime.precision == "mixed")
         for kind, folder in zip(kinds, folders, strict=True)
     ]
     if not (members := [model for model in models if isinstance(model, Autoregressive)]):
@@ -150,7 +152,7 @@ def load_corrector(
             raise AsrfixError(
                 f"{name}: a model for '{folder.lang}', not '{lang}'; drop --lang or --model"
             )
-    fast = runtime.precision == "int8" and len(folders) == 1
+    fast = runtime.precision != "fp32" and len(folders) == 1
     proposer = (fast and _on_fast_engine(folders[0], runtime)) or _on_pytorch(folders, runtime)
     own, lang = fmean(folder.config.min_confidence for folder in folders), folders[0].lang
     threshold = own if min_confidence is None else min_confidence

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+import torch
 from peft import LoraConfig, inject_adapter_in_model
 from peft.tuners import lora
 from torch import nn
@@ -35,8 +36,14 @@ def add_adapter(encoder: nn.Module, rank: int) -> None:
             module.cast_input_dtype_enabled = False  # type: ignore[assignment]
 
 
-def merge_adapters(model: nn.Module) -> None:
+def settle_encoder(encoder: nn.Module, bf16: bool) -> None:
     """Fold any adapter into its weights, for speed. The model can then no longer be trained."""
-    for module in model.modules():
+    for module in encoder.modules():
         if isinstance(module, lora.Linear):
             module.merge()
+        elif bf16 and isinstance(module, nn.Linear):
+            # A layer comes after the adapter that holds it, so it has been merged.
+            module.to(torch.bfloat16)
+    if bf16:
+        halved = torch.autocast(next(encoder.parameters()).device.type, torch.bfloat16)
+        encoder.forward = halved(encoder.forward)

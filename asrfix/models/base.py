@@ -95,8 +95,8 @@ class CorrectorModel(nn.Module, ABC):
     def proposer(self) -> Proposer:
         """Decode with the current weights."""
 
-    def settle(self) -> Self:
-        """Make ready for correcting only."""
+    def settle(self, bf16: bool = False) -> Self:
+        """Make ready for correcting only. `bf16` is for any pretrained encoder."""
         return self.eval()
 
     def trained_state(self) -> dict[str, Tensor]:

@@ -13,7 +13,7 @@ from transformers import BertForMaskedLM
 from asrfix.data.confusion import estimate_sounds
 from asrfix.data.confusion_sets import Alikes
 from asrfix.data.masking import MASK
-from asrfix.models.adapters import add_adapter, load_frozen, merge_adapters
+from asrfix.models.adapters import add_adapter, load_frozen, settle_encoder
 from asrfix.models.base import IGNORED, CorrectorModel, Material
 from asrfix.models.bert.heads import AGREEMENT_GAIN
 from asrfix.models.bert.inventory import SILENT, Inventory, Row, read_sounds
@@ -122,8 +122,8 @@ class SoundBert(CorrectorModel):
         for name, table in tables.items():
             self.register_buffer(name, table, persistent=False)
 
-    def settle(self) -> Self:
-        merge_adapters(self)
+    def settle(self, bf16: bool = False) -> Self:
+        settle_encoder(self.bert, bf16)
         return super().settle()
 
     def adopt_shapes(self, alikes: Alikes) -> None:

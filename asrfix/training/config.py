@@ -22,7 +22,7 @@ from asrfix.data.sources import Source
 from asrfix.errors import AsrfixError
 from asrfix.formats.lines import read_text
 from asrfix.models import ANY_LANGUAGE, ARCHITECTURES
-from asrfix.settings import Settings, Share, validate
+from asrfix.settings import Precision, Settings, Share, validate
 from asrfix.tasks import Goal, Task
 from asrfix.training.noise import Noise, Rates
 
@@ -73,6 +73,8 @@ class Dev(Settings):
     final_lines: PositiveInt | None = None
     # The last stage's weights with the task's best score, or any stage's with the lowest loss.
     choose_by: Literal["score", "loss"] = "score"
+    # Of correcting, when the final threshold is chosen and a comparison is scored.
+    precision: Precision = "int8"
     max_harm: Share = 0.015
     # Whether to fit the model's decoding weights to these sets as well, if it has any.
     tune_decoding: bool = False

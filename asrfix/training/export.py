@@ -29,7 +29,9 @@ def export(
         # The threshold is chosen on the engine that users will run, int8 rounding included.
         write_folder(scratch, config.architecture, contents, 1.0, config.lang, config.task)
         device = next(model.parameters()).device.type
-        proposer = asrfix.load(scratch, base_model=base_model, device=device).proposer
+        proposer = asrfix.load(
+            scratch, base_model=base_model, device=device, precision=config.dev.precision
+        ).proposer
         assert proposer, "a model folder was loaded"
         decoding, dev = _fitted(proposer, config)
         if decoding:

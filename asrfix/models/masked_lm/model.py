@@ -9,7 +9,7 @@ import numpy as np
 from torch import Tensor, nn
 from torch.nn import functional
 
-from asrfix.models.adapters import add_adapter, load_frozen, merge_adapters
+from asrfix.models.adapters import add_adapter, load_frozen, settle_encoder
 from asrfix.models.base import IGNORED, CorrectorModel, Material
 from asrfix.models.bert.pretrained import check_signature, read_base_config, signature
 from asrfix.models.folder import ModelContents, ModelFolder
@@ -92,8 +92,8 @@ class MaskedLM(CorrectorModel):
         model.load_trained_state(folder.tensors)
         return model
 
-    def settle(self) -> Self:
-        merge_adapters(self)
+    def settle(self, bf16: bool = False) -> Self:
+        settle_encoder(self.encoder, bf16)
         return super().settle()
 
     def contents(self) -> ModelContents:

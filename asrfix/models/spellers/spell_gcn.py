@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
@@ -43,21 +43,26 @@ class SpellGCN(Speller):
         # At zero, the model starts as the pretrained one.
         self.weights = nn.Parameter(torch.zeros(_LAYERS, len(tables), self.width, self.width))
         self.attention = nn.Parameter(torch.zeros(self.width))
+        self._settled: Tensor | None = None
 
     @classmethod
     def tables_from(cls, material: Material) -> dict[str, Any]:
         return material.confusion_tables("SpellGCN")
 
-    def _node_vectors(self) -> Tensor:
-        total = latest = self.word_vectors[self.node_ids]
+    def _output_vectors(self) -> Tensor:
+        total = self.word_vectors[self.node_ids]
         for weights in self.weights:
-            by_graph = (self.graphs @ latest @ weights).float()
+            by_graph = (self.graphs @ total @ weights).float()
             shares = (by_graph @ self.attention / _TEMPERATURE).softmax(dim=0)
-            mixed = (shares[..., None] * by_graph).sum(dim=0)
-            latest = total = total + mixed
-        return total
+            total = total + (shares[..., None] * by_graph).sum(dim=0)
+        return self.word_vectors.index_copy(0, self.node_ids, total)
+
+    def settle(self, bf16: bool = False) -> Self:
+        with torch.no_grad():
+            self._settled = self._output_vectors()
+        return super().settle(bf16)
 
     def predict(self, lines: Sequence[Tokens]) -> tuple[Tensor, None]:
-        vectors = self.word_vectors.index_copy(0, self.node_ids, self._node_vectors())
+        vectors = self._output_vectors() if self._settled is None else self._settled
         meaning = self.transform(self.encode(lines).hidden)
         return functional.linear(meaning, vectors).float() + self.word_bias, None

@@ -5,7 +5,6 @@ import sys
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
 from pathlib import Path
-from random import Random
 
 import task_data
 
@@ -63,13 +62,10 @@ def prepare(options: argparse.Namespace, folder: Path) -> None:
     task_data.write_training(folder, train, options.text, unseen)
 
     # The TMU system validates each stage on a part of that stage's own pairs.
-    known = {side for pair in unseen for side in pair}
+    known = task_data.lines_of(unseen)
     for name, pairs in {"nlpcc": task_data.read_all(lang8, options.nlpcc), "cged": train}.items():
-        pairs = [pair for pair in pairs if known.isdisjoint(pair)]
-        Random(0).shuffle(pairs)
-        for part, its in zip(
-            ("train", "dev"), task_data.held_out(pairs, _VALIDATION_PAIRS), strict=True
-        ):
+        parts = task_data.held_out(task_data.shuffled_without(pairs, known), _VALIDATION_PAIRS)
+        for part, its in zip(("train", "dev"), parts, strict=True):
             task_data.write_set(folder / name / part, task_data.numbered(its))
 
 

@@ -78,14 +78,23 @@ def numbered(pairs: Iterable[Pair]) -> dict[str, Pair]:
     return {str(number): pair for number, pair in enumerate(pairs, 1)}
 
 
+def lines_of(pairs: Iterable[Pair]) -> set[str]:
+    return {side for pair in pairs for side in pair}
+
+
+def shuffled_without(pairs: Iterable[Pair], lines: set[str]) -> list[Pair]:
+    kept = [pair for pair in pairs if lines.isdisjoint(pair)]
+    # Training shuffles only some thousands of lines at a time.
+    Random(0).shuffle(kept)
+    return kept
+
+
 def write_training(
     folder: Path, pairs: list[Pair], texts: Iterable[Path], unseen: Iterable[Pair]
 ) -> None:
     """Write `train`, `references.txt` and `text.txt`, without any line of a dev or test set."""
-    known = {side for pair in unseen for side in pair}
-    pairs = [pair for pair in dict.fromkeys(pairs) if known.isdisjoint(pair)]
-    # Training shuffles only some thousands of lines at a time.
-    Random(0).shuffle(pairs)
+    known = lines_of(unseen)
+    pairs = shuffled_without(dict.fromkeys(pairs), known)
     write_set(folder / "train", numbered(pairs))
     write_lines(folder / "references.txt", dict.fromkeys(pair.reference for pair in pairs))
     lines = (line for path in texts for line in read_sentences(path))

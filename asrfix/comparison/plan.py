@@ -13,17 +13,14 @@ from asrfix.settings import Settings, validate
 from asrfix.training.config import TrainConfig, read_config, read_values
 
 
-class Defaults(Settings):
+class System(Settings):
+    name: Annotated[str, Field(pattern=r"^\w[\w.+-]*$")]
     # A training config, relative to the list, and overrides for it.
     config: Path
     set: dict[str, Any] = Field(default_factory=dict)
     seeds: list[int] = Field(default_factory=lambda: [0], min_length=1)
     # A pair folder.
     test: Path
-
-
-class System(Defaults):
-    name: Annotated[str, Field(pattern=r"^\w[\w.+-]*$")]
     # The system to measure this one's gain against, seed by seed.
     against: str | None = None
     # An earlier system that differs only in decoding, and so lends its weights.

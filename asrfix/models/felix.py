@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from asrfix.data.examples import Example
 from asrfix.data.masking import MASK
 from asrfix.models.base import IGNORED
-from asrfix.models.bert.labels import Fate, Slot, encoder_row, expand
+from asrfix.models.bert.labels import Fate, Slot, encoder_row, errors_masked
 from asrfix.models.bert.settings import AdapterSettings
 from asrfix.models.canvas import WORTH_TRYING, Canvas, CanvasModel, Cell
 from asrfix.models.sound_bert import JUDGE_WIDTH
@@ -45,8 +45,7 @@ class Felix(CanvasModel):
 
     def row(self, example: Example, rng: Random) -> _Row:
         if example.source != example.target and rng.random() < _FILLING_SHARE:
-            slots = [s if s.fate == Fate.KEPT else s._replace(shown=MASK) for s in expand(example)]
-            return _Row([slot for slot in slots if slot.meant], [])
+            return _Row([slot for slot in errors_masked(example) if slot.meant], [])
         written = encoder_row(example)
         tags = [
             _COUNTS * (slot.fate != Fate.KEPT)

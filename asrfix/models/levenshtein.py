@@ -16,7 +16,7 @@ from torch import Tensor, nn
 from asrfix.data.examples import Example
 from asrfix.data.masking import MASK
 from asrfix.models.base import IGNORED
-from asrfix.models.bert.labels import Fate, Slot, encoder_row, expand
+from asrfix.models.bert.labels import Fate, Slot, encoder_row, errors_masked
 from asrfix.models.bert.settings import AdapterSettings
 from asrfix.models.canvas import WORTH_TRYING, Canvas, CanvasModel, Cell, visible
 from asrfix.models.sound_bert import JUDGE_WIDTH, Output
@@ -86,7 +86,7 @@ class Levenshtein(CanvasModel):
         head = rng.choices((_DELETE, _COUNT, _FILL), (6, 1, 3))[0]
         if head == _DELETE:
             return _Row(head, encoder_row(example).slots, [])
-        slots = [s if s.fate == Fate.KEPT else s._replace(shown=MASK) for s in expand(example)]
+        slots = errors_masked(example)
         if head == _FILL:
             return _Row(head, [slot for slot in slots if slot.meant], [])
         gaps = [[0, 0]]

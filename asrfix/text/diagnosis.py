@@ -40,12 +40,9 @@ def _joined(source: str, corrected: str, found: list[Change]) -> Iterator[Change
         change, steps = found[i], 1
         for count, last in enumerate(found[i : i + _MOST_STEPS], 1):
             joined = change.through(last)
-            if joined.end - joined.start <= _LONGEST_MOVE and _is_reordered(
-                source, corrected, joined
-            ):
-                change, steps = joined, count
-                break
-            if count == 2 and _is_other_word(change, last):
+            is_near = joined.end - joined.start <= _LONGEST_MOVE
+            is_move = is_near and _is_reordered(source, corrected, joined)
+            if is_move or (count == 2 and _is_other_word(change, last)):
                 change, steps = joined, count
                 break
         yield change

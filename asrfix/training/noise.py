@@ -53,13 +53,14 @@ class Noise(Rates):
 
     def noiser(self, task: Task, lang: str, rates: Rates) -> "AnyNoiser":
         # Slow to import, and a config is checked before the slow imports.
-        from asrfix.data.learners import chinese, english, spelling
-        from asrfix.data.learners.noise import LearnerNoiser, Slip, learn_habits
         from asrfix.data.noise import noiser_for
 
         profile = rates.applied_to(self.load())
         if task == "asr":
             return noiser_for(lang, profile)
+        from asrfix.data.learners import chinese, english, spelling
+        from asrfix.data.learners.noise import LearnerNoiser, Slip, learn_habits
+
         habits = learn_habits(chain.from_iterable(map(read_pairs, self.habits)), lang)
         slip: Slip
         if task == "spelling":

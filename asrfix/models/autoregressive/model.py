@@ -125,10 +125,8 @@ class Autoregressive(CorrectorModel):
     def forward(self, rows: list[Example]) -> Tensor:
         state = self.start([row.shown for row in rows], [row.source for row in rows])
         targets = [self.symbols.ids(row.target) for row in rows]
-        scores, smoothing = (
-            self.advance(state, targets, [0] * len(rows)),
-            self.settings.label_smoothing,
-        )
+        scores = self.advance(state, targets, [0] * len(rows))
+        smoothing = self.settings.label_smoothing
         meant = state.ids.new_tensor([symbol for target in targets for symbol in (*target, END)])
         loss = functional.nll_loss(scores, meant, reduction="sum")
         return loss.lerp(-scores.mean(dim=1).sum(), smoothing) if smoothing else loss

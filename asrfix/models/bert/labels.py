@@ -88,6 +88,10 @@ def encoder_row(example: Example) -> Labelled:
     return as_written(expand(example))
 
 
+def errors_masked(example: Example) -> list[Slot]:
+    return [s if s.fate == Fate.KEPT else s._replace(shown=MASK) for s in expand(example)]
+
+
 def _doubt_errors(run: list[Slot], rng: Random) -> list[Slot]:
     """Mask a whole run of errors, or one of them with the others left or already mended."""
     draw = rng.random()

@@ -39,7 +39,7 @@ def test_int8_gives_the_probabilities_of_pytorch(model, corrector):
         expected = model.predict(rows)
     for reader, tolerance in [(model.proposer().reader, 0.01), (corrector.proposer.reader, 0.15)]:
         judged, _ = reader.read(rows, lambda batch, judged: [judged] * len(batch))
-        found = np.hstack([reader.heads.characters(judged), judged.fates])
+        found = np.hstack([reader.characters(judged), judged.fates])
         wanted = torch.cat([expected.characters.softmax(-1), expected.fates.softmax(-1)], -1)
         assert np.exp(found) == pytest.approx(wanted.flatten(0, 1).numpy(), abs=tolerance)
         assert judged.gaps == pytest.approx(expected.gaps.flatten().numpy(), abs=10 * tolerance)

@@ -26,7 +26,7 @@ class LanguageModel:
 
             convert(given or find_files(NAME, REVISION, FILES), output)
 
-        with converted(REVISION, device, build) as engine:
+        with converted(REVISION, build) as engine:
             self._generator = ctranslate2.Generator(
                 str(engine),
                 device,

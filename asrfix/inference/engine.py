@@ -1,14 +1,15 @@
-"""The fast engine: the BERT FastCorrect in int8 on CTranslate2, without PyTorch."""
+"""The fast engine: the BERT FastCorrect in int8 on ONNX Runtime, without PyTorch."""
 
-from collections.abc import Sequence
+import os
+from functools import partial
 from pathlib import Path
+from threading import Lock
+from typing import Any
 
-import ctranslate2
 import numpy as np
 
 from asrfix.models.bert.decoding import TwoPasses
-from asrfix.models.bert.heads import Heads
-from asrfix.models.bert.inventory import Inventory, Row, read_sounds
+from asrfix.models.bert.inventory import Inventory, read_sounds
 from asrfix.models.bert.pretrained import find_base_model, read_base_tokens
 from asrfix.models.bert.reader import Reader
 from asrfix.models.bert.settings import BertSettings
@@ -16,14 +17,58 @@ from asrfix.models.cache import converted
 from asrfix.models.folder import WEIGHTS, ModelFolder
 from asrfix.settings import validate
 from asrfix.text.lexicon import Lexicon
-from asrfix.text.sounds import Floats
+from asrfix.text.sounds import Floats, Integers
 
-WORD_VECTORS = "word_vectors.npy"
+ENCODER, OUTPUT_LAYER, PROBE = "encoder.onnx", "output.onnx", "probe.onnx"
+PROBE_ONES = np.ones((4, 64), np.float32)
 
 
-def fast_proposer(
-    folder: ModelFolder, base_model: Path | None, threads: int, device: str
-) -> TwoPasses:
+def _session(path: Path, threads: int, careful: bool = False) -> Any:
+    # Unless this is set before the import, ONNX Runtime reports its use to its makers.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = threads, 4
+    # Batches differ in shape, so there is no pattern to learn.
+    options.enable_mem_pattern = False
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    options.add_session_config_entry("session.x64quantprecision", str(int(careful)))
+    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+
+
+def _overflows(folder: Path) -> bool:
+    """Processors without VNNI clip sums of bytes, unless told to take a slower way."""
+    (sums,) = _session(folder / PROBE, 1).run(None, {"ones": PROBE_ONES})
+    return not np.allclose(sums, PROBE_ONES.shape[1], rtol=0.01)
+
+
+class _Engine:
+    """Sums of whole numbers are exact, so the number of threads changes no result."""
+
+    def __init__(self, folder: Path, inventory: Inventory, threads: int) -> None:
+        careful = _overflows(folder)
+        self._open, self._opening = partial(_session, folder / ENCODER, careful=careful), Lock()
+        self._encoders = {threads: self._open(threads)}
+        self._output_layer = _session(folder / OUTPUT_LAYER, 1, careful)
+        self._sound_ids = np.array(inventory.sound_ids)
+
+    def judged(
+        self, tokens: Integers, heard: Integers, wanted: Integers, threads: int
+    ) -> tuple[Floats, Floats]:
+        with self._opening:
+            if threads not in self._encoders:
+                self._encoders[threads] = self._open(threads)
+        inputs = {"tokens": tokens, "sounds": self._sound_ids[heard], "wanted": wanted}
+        meaning, verdicts = self._encoders[threads].run(None, inputs)
+        return meaning, verdicts
+
+    def character_logits(self, meaning: Floats) -> Floats:
+        logits: Floats = self._output_layer.run(None, {"meaning": meaning})[0]
+        return logits
+
+
+def fast_proposer(folder: ModelFolder, base_model: Path | None, threads: int) -> TwoPasses:
     settings = validate(BertSettings, folder.config.settings, folder.path)
     base = base_model and find_base_model(settings, base_model)
 
@@ -33,18 +78,7 @@ def fast_proposer(
 
         convert(folder, base or find_base_model(settings), output)
 
-    with converted(folder.config.checksums[WEIGHTS], device, build) as engine:
-        # Threads take whole batches, so their number cannot change the order of any sum.
-        encoder = ctranslate2.Encoder(
-            str(engine), device, compute_type="int8_float32", inter_threads=threads, intra_threads=1
-        )
-        inventory = Inventory(read_base_tokens(engine), read_sounds(folder))
-        word_vectors = np.load(engine / WORD_VECTORS, mmap_mode="r")
-
-    def encode(rows: Sequence[Row]) -> Floats:
-        sounds = [[inventory.sound_ids[heard] for heard in row.heard] for row in rows]
-        output = encoder.forward_batch([row.tokens for row in rows], token_type_ids=sounds)
-        return np.array(output.last_hidden_state.to_device(ctranslate2.Device.cpu))
-
-    reader = Reader(encode, Heads(folder.tensors, word_vectors, inventory), inventory, threads)
+    with converted(folder.config.checksums[WEIGHTS], build) as entry:
+        inventory = Inventory(read_base_tokens(entry), read_sounds(folder))
+        reader = Reader(_Engine(entry, inventory, threads), inventory, threads)
     return TwoPasses(reader, Lexicon.from_tensors(folder.tensors), settings.decoding)

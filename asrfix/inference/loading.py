@@ -23,6 +23,12 @@ WIDEST_BEAM = 64
 _ENGLISH_CONFIDENCE = 0.25
 
 
+def _has_cuda() -> bool:
+    import ctranslate2
+
+    return bool(ctranslate2.get_cuda_device_count())
+
+
 @dataclass(frozen=True)
 class Runtime:
     """How to run a model. `asrfix.load` describes the fields."""
@@ -36,6 +42,8 @@ class Runtime:
     def __post_init__(self) -> None:
         if self.device not in ("cpu", "cuda"):
             raise AsrfixError(f"unknown device '{self.device}'; use cpu or cuda")
+        if self.device == "cuda" and not _has_cuda():
+            raise AsrfixError("no CUDA device was found; use --device cpu")
         if self.precision not in PRECISIONS:
             raise AsrfixError(f"unknown precision '{self.precision}'; use int8, mixed or fp32")
         if self.threads is not None and self.threads < 1:
@@ -50,8 +58,8 @@ class Runtime:
 
 def _on_fast_engine(folder: ModelFolder, runtime: Runtime) -> Proposer | None:
     threads = runtime.engine_threads
-    if folder.config.architecture == "bert_fastcorrect":
-        return fast_proposer(folder, runtime.base_model, threads, runtime.device)
+    if folder.config.architecture == "bert_fastcorrect" and runtime.device == "cpu":
+        return fast_proposer(folder, runtime.base_model, threads)
     if folder.config.architecture == "transformer":
         from asrfix.inference.transformer_engine import FastTransformer
         from asrfix.models.autoregressive.settings import TransformerSettings
@@ -102,15 +110,16 @@ def _once(load: Callable[[], Judge]) -> Callable[[], Judge]:
 
 
 def _shipped_judge(lang: str, runtime: Runtime) -> Judge:
-    threads = runtime.engine_threads
     if lang == "en":
         from asrfix.english.judge import EnglishJudge
         from asrfix.english.language_model import LanguageModel
 
+        threads = runtime.engine_threads
         return EnglishJudge(LanguageModel(runtime.base_model, threads, runtime.device))
-    return _judge_on(
-        fast_proposer(ModelFolder.open(lang), runtime.base_model, threads, runtime.device)
-    )
+    folder = ModelFolder.open(lang)
+    model = _on_fast_engine(folder, runtime) or _on_pytorch([folder], runtime)
+    assert isinstance(model, TwoPasses), "the shipped model has the default architecture"
+    return _judge_on(model)
 
 
 def _judge_on(model: TwoPasses) -> Judge:

@@ -31,7 +31,7 @@ class FastTransformer:
             convert(folder, settings, output)
 
         self.pieces = Pieces.read(folder)
-        with converted(folder.config.checksums[WEIGHTS], device, build) as engine:
+        with converted(folder.config.checksums[WEIGHTS], build) as engine:
             self._translator = ctranslate2.Translator(
                 str(engine), device, compute_type="int8_float32", intra_threads=threads
             )

@@ -1,6 +1,5 @@
 """FastCorrect on a frozen BERT with pinyin and an adapter. The encoder also serves as decoder."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -13,8 +12,6 @@ from torch.nn import functional
 from asrfix.data.examples import Example
 from asrfix.models.base import IGNORED, Material
 from asrfix.models.bert.decoding import TwoPasses
-from asrfix.models.bert.heads import Heads
-from asrfix.models.bert.inventory import Row
 from asrfix.models.bert.labels import Fate, Labelled, decoder_row, encoder_row
 from asrfix.models.bert.reader import Reader
 from asrfix.models.bert.settings import BertSettings
@@ -24,7 +21,7 @@ from asrfix.models.sound_bert import SoundBert, new_footing, saved_footing
 from asrfix.settings import validate
 from asrfix.text.dictionary import learn_lexicon
 from asrfix.text.lexicon import Lexicon
-from asrfix.text.sounds import Floats, Sounds
+from asrfix.text.sounds import Floats, Integers, Sounds
 
 # An expanded line can be as long as source and target together, and BERT has 512 positions.
 _LONGEST_EXPANDED = 200
@@ -66,14 +63,22 @@ class BertFastCorrect(SoundBert):
         return replace(stored, tensors=stored.tensors | self.lexicon.tensors())
 
     def proposer(self) -> Proposer:
-        words = self.bert.embeddings.word_embeddings.weight.cpu().numpy()
-        heads = Heads(self.arrays(), words, self.inventory)
-        reader = Reader(self._hidden_states, heads, self.inventory)
-        return TwoPasses(reader, self.lexicon, self.settings.decoding)
+        return TwoPasses(Reader(self, self.inventory), self.lexicon, self.settings.decoding)
 
     @torch.no_grad()
-    def _hidden_states(self, rows: Sequence[Row]) -> Floats:
-        return self.encode(rows).float().cpu().numpy()
+    def judged(
+        self, tokens: Integers, heard: Integers, wanted: Integers, threads: int
+    ) -> tuple[Floats, Floats]:
+        judged = self.judge(*map(self.sound_ids.new_tensor, (tokens, heard)))
+        meaning, logits = (
+            values.flatten(0, 1).float().cpu().numpy()[wanted]
+            for values in (judged.meaning, judged.logits)
+        )
+        return meaning, logits
+
+    @torch.no_grad()
+    def character_logits(self, meaning: Floats) -> Floats:
+        return self.plain_logits(self.character_vectors.new_tensor(meaning)).cpu().numpy()
 
     def row(self, example: Example, rng: Random) -> Labelled:
         if rng.random() < self.settings.decoder_share and len(example) <= _LONGEST_EXPANDED:

@@ -5,30 +5,29 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import ctranslate2
 from platformdirs import user_cache_path
 
 from asrfix.errors import AsrfixError
 from asrfix.files import discard_scratch, staged
 
 # Raise this when a conversion writes something else, so that old cache entries go unused.
-_LAYOUT = 1
+_LAYOUT = 2
 
 
 @contextmanager
-def converted(digest: str, device: str, convert: Callable[[Path], None]) -> Iterator[Path]:
+def converted(digest: str, convert: Callable[[Path], None]) -> Iterator[Path]:
     """Yield the converted model's folder, to load. The first caller builds it while others wait."""
-    if device == "cuda" and not ctranslate2.get_cuda_device_count():
-        raise AsrfixError("no CUDA device was found; use --device cpu")
     cache = Path(os.environ.get("ASRFIX_CACHE") or user_cache_path("asrfix"))
     entry = cache / f"int8-{_LAYOUT}-{digest[:16]}"
     if not entry.is_dir():
         _build(entry, convert)
     try:
         yield entry
-    except (RuntimeError, OSError, ValueError, EOFError) as error:
+    # ONNX Runtime's errors have no narrower class in common.
+    except Exception as error:
+        cause = str(error).partition("\n")[0]
         raise AsrfixError(
-            f"{entry}: cannot load the converted model ({error}); delete that folder and run again"
+            f"{entry}: cannot load the converted model ({cause}); delete that folder and run again"
         ) from error
 
 

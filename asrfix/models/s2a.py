@@ -23,6 +23,8 @@ from asrfix.text.alignment import Tokens
 
 _SKIP, _COPY, _GENERATE = range(3)
 _NEVER = -30.0
+# Adam moves every weight at one pace, and the actions need a faster one.
+_PACE = 4.0
 
 
 class S2ASettings(Seq2SeqSettings):
@@ -38,7 +40,8 @@ class S2A(Seq2Seq):
         super().__init__(settings, base, tables)
         width = settings.width
         self.action_in, self.action_out = nn.Linear(2 * width, width), nn.Linear(width, 3)
-        self.action_out.bias.data = torch.tensor([-3.0, 0.0, -3.0])
+        nn.init.zeros_(self.action_out.weight)
+        self.action_out.bias.data = torch.tensor([-1.5, 0.0, 0.0]) / _PACE
 
     def row(self, example: Example, rng: Random) -> Example:
         """A replacement generates and then skips."""
@@ -65,7 +68,12 @@ class S2A(Seq2Seq):
 
     def fuse(self, plain: Tensor, hidden: Tensor, pointed: Tensor, seen: Tensor) -> Tensor:
         features = self.action_in(torch.cat([hidden, seen], dim=1)).relu()
-        logits, pointed = self.action_out(features).float(), pointed[:, None]
+        logits, pointed = _PACE * self.action_out(features).float(), pointed[:, None]
+        # What the pretrained head thinks of the token reaches `plain` but not `hidden`. Without
+        # it, the actions would have to learn from nothing which words are wrong.
+        right = plain.gather(1, pointed)
+        wrong = plain.scatter(1, pointed, _NEVER).logsumexp(dim=1, keepdim=True)
+        logits = logits + torch.cat([wrong, right, wrong], dim=1)
         # At the end there is nothing to skip, and copying ends the line.
         skip = torch.arange(3, device=logits.device) == _SKIP
         actions = logits.masked_fill((pointed == END) & skip, _NEVER).log_softmax(dim=1)

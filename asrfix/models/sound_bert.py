@@ -47,6 +47,13 @@ class Output(NamedTuple):
     features: Tensor
 
 
+class Judged(NamedTuple):
+    hidden: Tensor
+    meaning: Tensor
+    features: Tensor
+    logits: Tensor
+
+
 class Shown(Protocol):
     @property
     def shown(self) -> str: ...
@@ -173,29 +180,26 @@ class SoundBert(CorrectorModel):
     def output_bias(self) -> Tensor:
         return self.base_bias + _GAIN_PACE * self.character_bias
 
-    def encode(self, rows: Sequence[Row]) -> Tensor:
-        tokens = self.padded([row.tokens for row in rows], 0)
-        heard = self.padded([row.heard for row in rows], SILENT)
-        present = self.padded([[1] * len(row) for row in rows], 0)
-        embedded = self.bert.embeddings.word_embeddings(tokens)
-        embedded = embedded + functional.embedding(self.sound_ids[heard], self.sound_table())
-        hidden: Tensor = self.bert(inputs_embeds=embedded, attention_mask=present)[0]
-        return hidden
-
-    def predict(self, rows: Sequence[Row]) -> Output:
-        hidden = self.encode(rows)
-        tokens = self.padded([row.tokens for row in rows], 0)
-        heard = self.padded([row.heard for row in rows], SILENT)
+    def judge(self, tokens: Tensor, heard: Tensor, present: Tensor | None = None) -> Judged:
+        words = self.bert.embeddings.word_embeddings(tokens)
+        sounds = functional.embedding(self.sound_ids[heard], self.sound_table())
+        hidden = self.bert(inputs_embeds=words + sounds, attention_mask=present)[0]
         meaning = self.transform(hidden)
         # Where the pretrained head disagrees with the token shown, an error is likely.
-        agreement = meaning * self.bert.embeddings.word_embeddings(tokens) * AGREEMENT_GAIN
-        features = self.judge_in(torch.cat([hidden, agreement], -1)).relu()
-        judged = self.judge_out(features).float()
-        fates, gaps, trust, copying = judged.split([len(Fate), 1, 1, 1], dim=-1)
-        characters = functional.linear(meaning, self.character_vectors).float() + self.output_bias()
-        characters = torch.addcmul(characters, trust, self.affinities[heard])
+        features = self.judge_in(torch.cat([hidden, meaning * words * AGREEMENT_GAIN], -1)).relu()
+        return Judged(hidden, meaning, features, self.judge_out(features).float())
+
+    def plain_logits(self, meaning: Tensor) -> Tensor:
+        return functional.linear(meaning, self.character_vectors).float() + self.output_bias()
+
+    def predict(self, rows: Sequence[Row]) -> Output:
+        tokens = self.padded([row.tokens for row in rows], 0)
+        heard = self.padded([row.heard for row in rows], SILENT)
+        judged = self.judge(tokens, heard, self.padded([[1] * len(row) for row in rows], 0))
+        fates, gaps, trust, copying = judged.logits.split([len(Fate), 1, 1, 1], dim=-1)
+        characters = torch.addcmul(self.plain_logits(judged.meaning), trust, self.affinities[heard])
         characters = characters + copying * (tokens[..., None] == self.character_ids)
-        return Output(hidden, characters, fates, gaps.squeeze(-1), features)
+        return Output(judged.hidden, characters, fates, gaps.squeeze(-1), judged.features)
 
     def predict_slots(self, lines: Sequence[Sequence[Shown]]) -> Output:
         row = self.inventory.row

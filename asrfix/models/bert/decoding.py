@@ -22,7 +22,7 @@ from asrfix.models.bert.settings import Decoding
 from asrfix.models.proposals import Choices, Proposal, Tunable
 from asrfix.text.alignment import Tokens
 from asrfix.text.lexicon import Lexicon
-from asrfix.text.sounds import Floats, Integers
+from asrfix.text.sounds import Floats
 
 # Places masked in one row lie further apart than this, so each keeps its nearest context.
 _MASK_DISTANCE = 6
@@ -93,7 +93,7 @@ class TwoPasses(Tunable):
             for group in self._mask_groups(doubts, briefs[i])
         ]
         latest = [{doubt.place: doubt for doubt in doubts} for doubts in first]
-        second = self.reader.read(masked_rows, self._second_pass)
+        second = self.reader.read(masked_rows, self._second_pass, only_masks=True)
         for row, doubts in zip(masked_rows, second, strict=True):
             latest[row.line].update((doubt.place, doubt) for doubt in doubts)
         return [
@@ -113,11 +113,10 @@ class TwoPasses(Tunable):
             led.setdefault(place, []).extend([] if outcome is None else [outcome])
         return _FirstRow(row.tokens, row.heard, led)
 
-    def _outcomes(self, judged: Judgement, positions: Integers) -> Floats:
+    def _outcomes(self, judged: Judgement) -> Floats:
         """[position, outcome] log-probabilities: every character, and last of all nothing."""
-        judged = judged.at(positions)
         present = np.logaddexp(judged.fates[:, [Fate.KEPT]], judged.fates[:, [Fate.REPLACED]])
-        characters = self.reader.heads.characters(judged) + present
+        characters = self.reader.characters(judged) + present
         return np.hstack([characters, judged.fates[:, [Fate.DELETED]]])
 
     def _first_pass(self, rows: Sequence[_FirstRow], judged: Judgement) -> list[Findings]:
@@ -129,7 +128,7 @@ class TwoPasses(Tunable):
             for place in row.led:
                 (unsure if place % 2 else gaping)[number * length + (place + 1) // 2] = True
         positions = np.flatnonzero(unsure & (judged.heard >= 0))
-        for position, outcomes in zip(positions, self._outcomes(judged, positions), strict=True):
+        for position, outcomes in zip(positions, self._outcomes(judged.at(positions)), strict=True):
             (number, column), written = divmod(int(position), length), judged.heard[position]
             led = rows[number].led.get(2 * column - 1)
             if outcomes[written] < np.log1p(-least) or led is not None:
@@ -174,7 +173,5 @@ class TwoPasses(Tunable):
         return _MaskedRow(row.tokens, row.heard, number, masked)
 
     def _second_pass(self, rows: Sequence[_MaskedRow], judged: Judgement) -> list[list[Doubt]]:
-        outcomes = iter(
-            self._outcomes(judged, np.flatnonzero(judged.tokens == self._inventory.mask))
-        )
+        outcomes = iter(self._outcomes(judged))
         return [[doubt.seen_again(next(outcomes)) for doubt in row.masked] for row in rows]

@@ -1,4 +1,4 @@
-"""Run rows through an encoder and the heads, in batches that never change a row's result."""
+"""Run rows through the network, in batches that never change a row's result."""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -7,53 +7,60 @@ from itertools import groupby
 from typing import TypeVar
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from asrfix.data.batching import token_batches
-from asrfix.models.bert.heads import Heads, Judgement
+from asrfix.models.bert.heads import Judgement, Network, log_softmax
 from asrfix.models.bert.inventory import Inventory, Row
 from asrfix.text.sounds import Floats
 
 _BATCH_TOKENS = 768
-_BLAS = ThreadpoolController()
 R = TypeVar("R", bound=Row)
 Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
 class Reader:
-    """`encode` turns rows of one length into [row, position, width] hidden states."""
-
-    encode: Callable[[Sequence[Row]], Floats]
-    heads: Heads
+    network: Network
     inventory: Inventory
     threads: int = 1
 
     def read(
-        self, rows: Sequence[R], interpret: Callable[[list[R], Judgement], list[Result]]
+        self,
+        rows: Sequence[R],
+        interpret: Callable[[list[R], Judgement], list[Result]],
+        only_masks: bool = False,
     ) -> list[Result]:
         """Return a result for each row.
 
         `interpret` gets rows of one length, and their judgement with the rows end to end.
         """
+        batches = list(_unpadded_batches(rows))
+        # Threads take whole batches if there are enough, and otherwise share each one.
+        pooled = len(batches) > self.threads > 1
 
         def run(batch: list[R]) -> list[Result]:
-            hidden = self.encode(batch)
-            tokens = np.ravel([row.tokens for row in batch])
-            heard = np.ravel([row.heard for row in batch])
-            judged = self.heads.judge(hidden.reshape(len(tokens), -1), tokens, heard)
-            return interpret(batch, judged)
+            tokens = np.array([row.tokens for row in batch])
+            heard = np.array([row.heard for row in batch])
+            wanted = np.flatnonzero((tokens == self.inventory.mask) | (not only_masks))
+            outputs = self.network.judged(tokens, heard, wanted, 1 if pooled else self.threads)
+            return interpret(batch, Judgement.of(tokens.flat[wanted], heard.flat[wanted], *outputs))
 
-        batches = list(_unpadded_batches(rows))
-        # BLAS must start no threads of its own beside these.
-        with _BLAS.limit(limits=1, user_api="blas"), ThreadPoolExecutor(self.threads) as pool:
-            outputs = (pool.map if self.threads > 1 and len(batches) > 1 else map)(run, batches)
+        with ThreadPoolExecutor(self.threads) as pool:
+            outputs = (pool.map if pooled else map)(run, batches)
             results = {
                 row: result
                 for batch, output in zip(batches, outputs, strict=True)
                 for row, result in zip(batch, output, strict=True)
             }
         return [results[row] for row in rows]
+
+    def characters(self, judged: Judgement) -> Floats:
+        """[position, character] log-probabilities, given that the token is not deleted."""
+        logits = self.network.character_logits(judged.meaning)
+        logits += judged.trust[:, None] * self.inventory.sounds.affinity(judged.heard)
+        shown = np.flatnonzero(judged.tokens != self.inventory.mask)
+        logits[shown, judged.heard[shown]] += judged.copying[shown] * (judged.heard[shown] >= 0)
+        return log_softmax(logits)
 
 
 def _unpadded_batches(rows: Sequence[R]) -> Iterator[list[R]]:

@@ -1,6 +1,7 @@
 """The entry points: choose a command, and turn failures into one line."""
 
 import argparse
+import gc
 import logging
 import os
 import signal
@@ -46,6 +47,8 @@ def guarded(program: str, work: Callable[[], None]) -> int:
     """Do a command's work, and return its exit status."""
     logging.basicConfig(format="%(message)s")
     logging.getLogger("asrfix").setLevel(logging.INFO)
+    # Commands make millions of small objects and few cycles, so collecting often only costs time.
+    gc.set_threshold(100_000)
     # Leaving by an exception lets unfinished output be removed.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))
     try:

@@ -31,7 +31,7 @@ class Confidences:
     tokens: Tokens
     confidences: Sequence[float | None]
 
-    def weigh(self, stretch: Sequence["Doubt"], reading: tuple[str, ...]) -> float:
+    def signs(self, stretch: Sequence["Doubt"], reading: tuple[str, ...]) -> dict[str, float]:
         places = zip((doubt.place for doubt in stretch), reading, strict=True)
         changed = (p // 2 for p, text in places if p % 2 and text != self.tokens[p // 2])
-        return willingness([self.confidences[i] for i in changed])
+        return {"clue": willingness([self.confidences[i] for i in changed])}

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from asrfix.evidence.rereading import Ease
 from asrfix.models.bert.doubts import Doubt, Lead
 from asrfix.models.bert.ranking import Reading, surroundings
+from asrfix.models.bert.settings import Signs
 from asrfix.settings import Settings
 from asrfix.text.alignment import Tokens
 from asrfix.text.lexicon import LONGEST_WORD, Lexicon
@@ -31,7 +31,6 @@ class DocumentWeights(Settings):
     # An occurrence counts by the model's belief in it, to this power. Recognisers repeat their
     # mistakes, so it has to be nearly sure.
     strictness: float = 20.0
-    ease: Ease = Ease(0.15, 0.67, 0.0, 0.27, 0.02, -1.92, -3.28, 0.31)
 
 
 def echoes(lines: Sequence[Tokens], sounds: Sounds) -> list[list[Lead]]:
@@ -92,9 +91,9 @@ class InDocument:
     number: int
     tokens: Tokens
 
-    def weigh(self, stretch: Sequence[Doubt], reading: Reading) -> float:
+    def signs(self, stretch: Sequence[Doubt], reading: Reading) -> Signs:
         """How much better the reading divides into words once the document's are known."""
         document, (left, right) = self.document, surroundings(self.tokens, stretch)
         text, lexicon = left + "".join(reading) + right, document.lexicon
         known = lexicon.score(text, lambda word: document.recurring(self.number, word))
-        return document.weights.weight * (known - lexicon.score(text))
+        return {"clue": document.weights.weight * (known - lexicon.score(text))}

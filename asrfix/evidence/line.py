@@ -29,6 +29,9 @@ class Line:
     # The recogniser's, by token. Empty if it gave none.
     confidences: Sequence[float | None] = ()
 
+    def __len__(self) -> int:
+        return len(self.view.tokens)
+
     @classmethod
     def of(cls, given: str | NBest) -> "Line":
         if isinstance(given, str):

@@ -3,25 +3,24 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
-
-import numpy as np
 
 from asrfix.evidence.confidences import Confidences
 from asrfix.evidence.document import Document, DocumentWeights, InDocument, echoes
 from asrfix.evidence.han_terms import Match
 from asrfix.evidence.line import Line
-from asrfix.evidence.rereading import reread
-from asrfix.evidence.rivals import Rivals, RivalWeights
+from asrfix.evidence.rivals import DECODING, Rivals, fitted_verdict
 from asrfix.evidence.term_odds import Hearing, Look, probability, sifted
 from asrfix.models.bert.decoding import Brief, TwoPasses
 from asrfix.models.bert.doubts import Doubt, Lead
-from asrfix.models.bert.ranking import Clue, Contest, Ranker
+from asrfix.models.bert.glances import Passed
+from asrfix.models.bert.ranking import Clue, Ranker
+from asrfix.models.bert.settings import Verdict
+from asrfix.models.bert.verdicts import Dispute, Outcome, deliberate
 from asrfix.models.proposals import Proposal
 from asrfix.text.alignment import Tokens
-from asrfix.text.sounds import Floats
-from asrfix.text.windows import windows
+from asrfix.text.windows import Window, windows
 
 if TYPE_CHECKING:
     from asrfix.evidence.terms import Terms
@@ -44,27 +43,36 @@ class Case:
     confidences: Sequence[float | None] = ()
     leads: list[Lead] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
-    # By window, what the first pass would keep.
-    kept: dict[Tokens, Floats] = field(default_factory=dict)
+    passed: list[tuple[Window, Passed]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class MandarinJudge:
     model: TwoPasses
-    rival_weights: RivalWeights = field(default_factory=RivalWeights)
+    rivals_verdict: Verdict = field(default_factory=fitted_verdict)
     document_weights: DocumentWeights = field(default_factory=DocumentWeights)
 
     def propose(
         self, lines: Sequence[Line], terms: "Terms | None", context: bool, only_news: bool
     ) -> list[list[Proposal]]:
         """With `only_news`, leave out what the model would have proposed with no evidence."""
-        cases = self.gather(lines, terms, context)
-        found = self.decide(cases, context)
+        work = partial(self._deliberate, terms=terms, context=context)
+        outcomes = work(lines) if context else self.model.reader.in_batches(work, lines)
+        found = self.model.concluded(outcomes)
         if only_news:
-            for case, proposals in zip(cases, found, strict=True):
-                plain = set(map(_change, self.model.ranker.rank(case.tokens, case.doubts)))
-                proposals[:] = [p for p in proposals if _change(p) not in plain]
+            bare = self.propose([Line(line.view) for line in lines], None, False, False)
+            for proposals, old in zip(found, (set(map(_change, p)) for p in bare), strict=True):
+                proposals[:] = [p for p in proposals if p.is_term or _change(p) not in old]
         return found
+
+    def _deliberate(
+        self, lines: Sequence[Line], terms: "Terms | None", context: bool
+    ) -> list[Outcome]:
+        cases = self.gather(lines, terms, context)
+        outcomes = deliberate(self.model.reader, self.disputes(cases, context))
+        for case, outcome in zip(cases, outcomes, strict=True):
+            outcome.proposals.extend(self._terms(case))
+        return outcomes
 
     def gather(self, lines: Sequence[Line], terms: "Terms | None", context: bool) -> list[Case]:
         cases = [self._open(line, terms) for line in lines]
@@ -89,8 +97,8 @@ class MandarinJudge:
             leads = [lead._replace(place=lead.place - 2 * start) for lead in inside]
             briefs.append(Brief(leads, before[-_NEIGHBOUR_TOKENS:], after[:_NEIGHBOUR_TOKENS]))
         found = self.model.read(texts, briefs)
-        for (i, window), text, (doubts, kept) in zip(pieces, texts, found, strict=True):
-            cases[i].kept[tuple(text)] = kept
+        for (i, window), (doubts, passed) in zip(pieces, found, strict=True):
+            cases[i].passed.append((window, passed))
             placed = (replace(doubt, place=doubt.place + 2 * window.start) for doubt in doubts)
             cases[i].doubts += [doubt for doubt in placed if doubt.place // 2 in window.owned]
         return cases
@@ -107,8 +115,7 @@ class MandarinJudge:
                 case.leads += [Lead(2 * i + 1, new, True) for i, new in match.changes.items()]
         return case
 
-    def contests(self, cases: Sequence[Case], context: bool) -> list[tuple[int, Contest]]:
-        """Each doubtful stretch, with the number of its line."""
+    def disputes(self, cases: Sequence[Case], context: bool) -> list[list[Dispute]]:
         model, document = self.model, None
         if context:
             lines, doubts = [case.tokens for case in cases], [case.doubts for case in cases]
@@ -118,33 +125,14 @@ class MandarinJudge:
             clues: list[Clue] = [case.rivals] if case.rivals else []
             clues += [InDocument(document, number, case.tokens)] if document else []
             clues += [Confidences(case.tokens, case.confidences)] if case.confidences else []
-            contests = self._ranker(case).contests(case.tokens, case.doubts, clues)
-            found += [(number, contest) for contest in contests]
-        return found
-
-    def decide(self, cases: Sequence[Case], context: bool) -> list[list[Proposal]]:
-        found = [list(self._terms(case)) for case in cases]
-        contests = self.contests(cases, context)
-        disputed = [
-            (cases[i].tokens, contest) for i, contest in contests if context or cases[i].rivals
-        ]
-        known = {text: kept for case in cases for text, kept in case.kept.items()}
-        eases = iter(reread(self.model, disputed, known))
-        for number, (stretch, scores, _) in contests:
-            case = cases[number]
-            if context or case.rivals:
-                weights = (self.rival_weights if case.rivals else self.document_weights).ease
-                scores = {r: float(np.dot(weights, ease)) for r, ease in next(eases).items()}
-            found[number] += self._ranker(case).settle(case.tokens, stretch, scores)
+            ranker = self._rivals_ranker if case.rivals else model.ranker
+            contests = ranker.contests(case.tokens, case.doubts, clues)
+            found.append([Dispute(case.tokens, case.passed, c, ranker) for c in contests])
         return found
 
     @cached_property
     def _rivals_ranker(self) -> Ranker:
-        ranker, overrides = self.model.ranker, dict(self.rival_weights.decoding)
-        return replace(ranker, weights=ranker.weights.model_copy(update=overrides))
-
-    def _ranker(self, case: Case) -> Ranker:
-        return self._rivals_ranker if case.rivals else self.model.ranker
+        return self.model.with_weights(**DECODING, verdict=self.rivals_verdict).ranker
 
     def _terms(self, case: Case) -> Iterator[Proposal]:
         doubts = {doubt.place: doubt for doubt in case.doubts}

@@ -1,14 +1,15 @@
 """What a Mandarin line's n-best list says about each reading of a stretch."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 
 from asrfix.evidence.line import Line
-from asrfix.evidence.rereading import Ease
 from asrfix.models.bert.doubts import Doubt, Lead
 from asrfix.models.bert.ranking import Reading
-from asrfix.settings import Settings
+from asrfix.models.bert.settings import Signs, Verdict
 from asrfix.text.alignment import token_edits
 from asrfix.text.sounds import Sounds
 
@@ -19,23 +20,24 @@ _FULL_LIST = 9
 _TAIL = 2.0
 # Recognisers are often too sure, so no reading is taken to lie further behind than this.
 _LOWEST = -5.0
+# Chosen on dev, these override the model's own weights for a line with rivals.
+DECODING = {
+    "first_pass": 0.4,
+    "second_pass": 0.35,
+    "lexicon": 0.24,
+    "sound": 0.2,
+    "substitution_cost": 0.5,
+    "deletion_cost": -1.0,
+    "insertion_cost": 1.0,
+    "length_power": 0.0,
+}
+# Written by local/fit_rivals.py.
+VERDICT_FILE = Path(__file__).with_suffix(".json")
 
 
-class RivalWeights(Settings):
-    """Chosen on dev. `decoding` overrides the model's own weights for a line with rivals."""
-
-    decoding: tuple[tuple[str, float], ...] = (
-        ("first_pass", 0.4),
-        ("second_pass", 0.35),
-        ("lexicon", 0.24),
-        ("sound", 0.2),
-        ("substitution_cost", 0.5),
-        ("deletion_cost", -1.0),
-        ("insertion_cost", 1.0),
-        ("least_odds", 1.0),
-        ("length_power", 0.0),
-    )
-    ease: Ease = Ease(1.27, 0.35, 0.48, 0.26, 0.2, -1.52, -3.94, 0.34)
+@cache
+def fitted_verdict() -> Verdict:
+    return Verdict.model_validate_json(VERDICT_FILE.read_bytes())
 
 
 @dataclass(frozen=True)
@@ -63,13 +65,24 @@ class Rivals:
             if odds > _HOPELESS:
                 yield from (Lead(place, text, odds > _CLOSE) for place, text in changes.items())
 
-    def weigh(self, stretch: Sequence[Doubt], reading: Reading) -> float:
+    def signs(self, stretch: Sequence[Doubt], reading: Reading) -> Signs:
         """A reading has the odds of the best candidate that holds it, or else the list's floor."""
         places = [doubt.place for doubt in stretch]
-        written = [self.tokens[place // 2] if place % 2 else "" for place in places]
-        holding = (
-            odds
-            for changes, odds in self.candidates
-            if tuple(map(changes.get, places, written)) == reading
-        )
-        return self.weight * max([self.floor, *holding])
+        written = tuple(self.tokens[place // 2] if place % 2 else "" for place in places)
+        held = [(tuple(map(c.get, places, written)), odds) for c, odds in self.candidates]
+        holding = [odds for other, odds in held if other == reading]
+        changed = [i for i, text in enumerate(reading) if text != written[i]]
+
+        def mass(odds: Iterable[float]) -> float:
+            return math.log(sum(math.exp(self.weight * min(o, 0)) for o in [self.floor, *odds]))
+
+        return {
+            "clue": self.weight * max([self.floor, *holding]),
+            "listed": bool(holding),
+            "list_for": mass(holding),
+            "list_against": mass(odds for other, odds in held if other == written),
+            # Each change by itself: in the list, or at least at a place where the list wavers.
+            "list_has": sum(mass(o for r, o in held if r[i] == reading[i]) for i in changed),
+            "list_wavers": sum(mass(o for r, o in held if r[i] != written[i]) for i in changed),
+            "list_floor": self.weight * self.floor,
+        }

@@ -55,7 +55,7 @@ class Copy(NamedTuple):
         return self.spans[index]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Transcript:
     """`times` are in seconds. `nbest` holds the recogniser's other candidates or confidences."""
 

@@ -26,14 +26,18 @@ _BY_HEAD = [0, 2, 1, 3]
 class _Encoder(Graph):
     """Reads one tensor at a time, so the float model is never in memory whole.
 
-    Its inputs are [line, position] ids, and the positions to judge with the lines end to end.
+    Its inputs are those of a `Batch` and its `Recall`s.
     """
 
     def __init__(self, folder: ModelFolder, base: Path) -> None:
-        ids = (INTEGER, ["line", "position"])
-        super().__init__(tokens=ids, sounds=ids, wanted=(INTEGER, ["wanted"]))
         self._own, self._base, self.config = folder.tensors, base, read_base_config(base)
-        self._width = self.config["hidden_size"]
+        self._width, self._heads = self.config["hidden_size"], self.config["num_attention_heads"]
+        super().__init__()
+        for name in ("tokens", "sounds", "positions"):
+            self.input(name, INTEGER, "line", "position")
+        self.input("wanted", INTEGER, "wanted")
+        self.input("others", INTEGER, "line", "other")
+        self.memory: list[str] = []
 
     def _tensor(self, name: str) -> Floats:
         return self._own[name] if name in self._own else read_base_tensor(self._base, name)
@@ -55,8 +59,7 @@ class _Encoder(Graph):
         words = op("Cast", op("Gather", tensor(_WORDS).astype(np.float16), "tokens"), to=FLOAT)
         sentence_type = tensor("embeddings.token_type_embeddings.weight")[0]
         sounds = op("Gather", tensor("sound_table") + sentence_type, "sounds")
-        length = op("Shape", "tokens", start=1)
-        positions = op("Slice", tensor("embeddings.position_embeddings.weight"), [0], length)
+        positions = op("Gather", tensor("embeddings.position_embeddings.weight"), "positions")
         summed = op("Add", op("Add", words, sounds), positions)
         return self._norm("embeddings", self._flat(summed)), self._flat(words)
 
@@ -64,20 +67,24 @@ class _Encoder(Graph):
         product = self.product(rows, self._adapted(name), zero)
         return self.op("Add", product, self._tensor(f"{name}.bias"))
 
+    def _by_head(self, rows: str, recalled: bool) -> str:
+        op, split = self.op, [self._heads, self._width // self._heads]
+        rows = op("Reshape", rows, [-1, *split])
+        lines = op("Reshape", rows, op("Concat", op("Shape", "tokens"), split, axis=0))
+        if recalled:
+            earlier = self.input(f"memory{len(self.memory)}", FLOAT, "remembered", *split)
+            lines = op("Concat", lines, op("Gather", earlier, "others"), axis=1)
+            self.memory.append(rows)
+        return op("Transpose", lines, perm=_BY_HEAD)
+
     def attend(self, layer: str, hidden: str) -> str:
         """Spelt out, which on short lines is faster than the fused operators."""
-        op, name, heads = self.op, f"{layer}.attention.self", self.config["num_attention_heads"]
-        shape = op("Concat", op("Shape", "tokens"), [heads, -1], axis=0)
-        query, key, value = (
-            op("Transpose", op("Reshape", rows, shape), perm=_BY_HEAD)
-            for rows in (
-                self._linear(f"{name}.query", hidden),
-                # A key's bias moves all scores alike, so the softmax drops it.
-                self.product(hidden, self._adapted(f"{name}.key")),
-                self._linear(f"{name}.value", hidden),
-            )
-        )
-        scores = op("FusedMatMul", query, key, transB=1, alpha=(self._width / heads) ** -0.5)
+        op, name = self.op, f"{layer}.attention.self"
+        query = self._by_head(self._linear(f"{name}.query", hidden), False)
+        # A key's bias moves all scores alike, so the softmax drops it.
+        key = self._by_head(self.product(hidden, self._adapted(f"{name}.key")), True)
+        value = self._by_head(self._linear(f"{name}.value", hidden), True)
+        scores = op("FusedMatMul", query, key, transB=1, alpha=(self._width / self._heads) ** -0.5)
         mixed = op("MatMul", op("Softmax", scores), value)
         return self._flat(op("Transpose", mixed, perm=_BY_HEAD))
 
@@ -115,13 +122,13 @@ def convert(folder: ModelFolder, base: Path, output: Path) -> None:
                 encoder.op("Gather", rows, "wanted") for rows in (attended, hidden, words)
             )
         hidden = encoder.feed_forward(layer, attended, hidden)
-    encoder.save(output / ENCODER, *encoder.judge(hidden, words))
+    encoder.save(output / ENCODER, *encoder.judge(hidden, words), *encoder.memory)
 
     ids = Inventory(read_base_tokens(base), read_sounds(folder)).character_ids
     vectors = read_base_tensor(base, _WORDS)[ids]
-    head = Graph(meaning=(FLOAT, ["position", vectors.shape[1]]))
-    logits = head.op("Add", head.product("meaning", vectors), folder.tensors["output_bias"])
-    head.save(output / OUTPUT_LAYER, logits)
-    probe = Graph(ones=(FLOAT, list(PROBE_ONES.shape)))
-    probe.save(output / PROBE, probe.product("ones", PROBE_ONES))
+    head, probe = Graph(), Graph()
+    logits = head.product(head.input("meaning", FLOAT, "position", vectors.shape[1]), vectors)
+    head.save(output / OUTPUT_LAYER, head.op("Add", logits, folder.tensors["output_bias"]))
+    ones = probe.input("ones", FLOAT, *PROBE_ONES.shape)
+    probe.save(output / PROBE, probe.product(ones, PROBE_ONES))
     shutil.copyfile(base / "vocab.txt", output / "vocab.txt")

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from asrfix.models.bert.decoding import TwoPasses
-from asrfix.models.bert.inventory import Inventory, read_sounds
+from asrfix.models.bert.heads import Batch
+from asrfix.models.bert.inventory import Inventory, Memory, read_sounds
 from asrfix.models.bert.pretrained import find_base_model, read_base_tokens
 from asrfix.models.bert.reader import Reader
 from asrfix.models.bert.settings import BertSettings
@@ -17,7 +18,7 @@ from asrfix.models.cache import converted
 from asrfix.models.folder import WEIGHTS, ModelFolder
 from asrfix.settings import validate
 from asrfix.text.lexicon import Lexicon
-from asrfix.text.sounds import Floats, Integers
+from asrfix.text.sounds import Floats
 
 ENCODER, OUTPUT_LAYER, PROBE = "encoder.onnx", "output.onnx", "probe.onnx"
 PROBE_ONES = np.ones((4, 64), np.float32)
@@ -51,17 +52,29 @@ class _Engine:
         self._open, self._opening = partial(_session, folder / ENCODER, careful=careful), Lock()
         self._encoders = {threads: self._open(threads)}
         self._output_layer = _session(folder / OUTPUT_LAYER, 1, careful)
+        self._outputs = [output.name for output in self._encoders[threads].get_outputs()]
+        parts = (i for i in self._encoders[threads].get_inputs() if i.name.startswith("memory"))
+        self._no_memory = [np.zeros((1, *part.shape[1:]), np.float32) for part in parts]
         self._sound_ids = np.array(inventory.sound_ids)
 
-    def judged(
-        self, tokens: Integers, heard: Integers, wanted: Integers, threads: int
-    ) -> tuple[Floats, Floats]:
+    def judged(self, batch: Batch, threads: int) -> tuple[Floats, Floats, Memory]:
         with self._opening:
             if threads not in self._encoders:
                 self._encoders[threads] = self._open(threads)
-        inputs = {"tokens": tokens, "sounds": self._sound_ids[heard], "wanted": wanted}
-        meaning, verdicts = self._encoders[threads].run(None, inputs)
-        return meaning, verdicts
+        (lines, length), recalls = batch.tokens.shape, batch.recalls
+        starts = [recall.start for recall in recalls] or [0] * lines
+        inputs = {
+            "tokens": batch.tokens,
+            "sounds": self._sound_ids[batch.heard],
+            "positions": np.add.outer(starts, np.arange(length)),
+            "wanted": batch.wanted,
+            "others": np.array([recall.others for recall in recalls] or [[]] * lines, np.int64),
+        }
+        memory = recalls[0].memory if recalls else self._no_memory
+        inputs |= {f"memory{i}": part for i, part in enumerate(memory)}
+        wanted = self._outputs if batch.remember else self._outputs[:2]
+        meaning, logits, *remembered = self._encoders[threads].run(wanted, inputs)
+        return meaning, logits, remembered
 
     def character_logits(self, meaning: Floats) -> Floats:
         logits: Floats = self._output_layer.run(None, {"meaning": meaning})[0]

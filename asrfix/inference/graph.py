@@ -23,11 +23,15 @@ _NARROWEST = {SIGNED: 1e-6, RECTIFIED: 3.5}
 class Graph:
     """Values are known by name. Every matrix is [token, width]."""
 
-    def __init__(self, **inputs: tuple[int, list[int | str]]) -> None:
-        self._inputs = [helper.make_tensor_value_info(name, *kind) for name, kind in inputs.items()]
+    def __init__(self) -> None:
+        self._inputs: list[onnx.ValueInfoProto] = []
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[onnx.TensorProto] = []
         self._names = map("value{}".format, count())
+
+    def input(self, name: str, kind: int, *shape: int | str) -> str:
+        self._inputs.append(helper.make_tensor_value_info(name, kind, shape))
+        return name
 
     def _named(self, value: Any) -> str:
         if isinstance(value, str):

@@ -12,6 +12,8 @@ from torch.nn import functional
 from asrfix.data.examples import Example
 from asrfix.models.base import IGNORED, Material
 from asrfix.models.bert.decoding import TwoPasses
+from asrfix.models.bert.heads import Batch
+from asrfix.models.bert.inventory import Memory
 from asrfix.models.bert.labels import Fate, Labelled, decoder_row, encoder_row
 from asrfix.models.bert.reader import Reader
 from asrfix.models.bert.settings import BertSettings
@@ -21,7 +23,7 @@ from asrfix.models.sound_bert import SoundBert, new_footing, saved_footing
 from asrfix.settings import validate
 from asrfix.text.dictionary import learn_lexicon
 from asrfix.text.lexicon import Lexicon
-from asrfix.text.sounds import Floats, Integers, Sounds
+from asrfix.text.sounds import Floats, Sounds
 
 # An expanded line can be as long as source and target together, and BERT has 512 positions.
 _LONGEST_EXPANDED = 200
@@ -66,15 +68,13 @@ class BertFastCorrect(SoundBert):
         return TwoPasses(Reader(self, self.inventory), self.lexicon, self.settings.decoding)
 
     @torch.no_grad()
-    def judged(
-        self, tokens: Integers, heard: Integers, wanted: Integers, threads: int
-    ) -> tuple[Floats, Floats]:
-        judged = self.judge(*map(self.sound_ids.new_tensor, (tokens, heard)))
+    def judged(self, batch: Batch, threads: int) -> tuple[Floats, Floats, Memory]:
+        judged = self.judge(*map(self.sound_ids.new_tensor, (batch.tokens, batch.heard)))
         meaning, logits = (
-            values.flatten(0, 1).float().cpu().numpy()[wanted]
+            values.flatten(0, 1).float().cpu().numpy()[batch.wanted]
             for values in (judged.meaning, judged.logits)
         )
-        return meaning, logits
+        return meaning, logits, []
 
     @torch.no_grad()
     def character_logits(self, meaning: Floats) -> Floats:

@@ -1,10 +1,11 @@
 """The proposer interface: lines of tokens in, scored edits out."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Protocol
 
+from asrfix.tasks import Task
 from asrfix.text.alignment import Tokens
 
 # The values worth trying for each decoding weight.
@@ -51,6 +52,11 @@ class Tunable(ABC):
 
     @abstractmethod
     def weigh(self, line: Tokens, found: Any, weights: Any) -> list[Proposal]: ...
+
+    def offers(self, task: Task) -> Iterator[list[dict[str, float]]]:
+        """Each round offers some changes to the weights, of which the best is kept."""
+        for name, values in [*self.choices.items()] * 2:
+            yield [{name: value} for value in values]
 
     def propose(self, lines: Sequence[Tokens]) -> list[list[Proposal]]:
         found = zip(lines, self.findings(lines), strict=True)

@@ -11,11 +11,12 @@ from typing import Any, Literal
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from asrfix.data.examples import Example
-from asrfix.models.autoregressive.model import State
+from asrfix.models.autoregressive.model import State, Steps
 from asrfix.models.autoregressive.settings import Seq2SeqSettings
-from asrfix.models.autoregressive.symbols import BLANK, END, SPECIALS
+from asrfix.models.autoregressive.symbols import BLANK, END, PADDING, SPECIALS
 from asrfix.models.bert.labels import expand
 from asrfix.models.seq2seq import Seq2Seq
 from asrfix.settings import Share
@@ -23,8 +24,6 @@ from asrfix.text.alignment import Tokens
 
 _SKIP, _COPY, _GENERATE = range(3)
 _NEVER = -30.0
-# Adam moves every weight at one pace, and the actions need a faster one.
-_PACE = 4.0
 
 
 class S2ASettings(Seq2SeqSettings):
@@ -41,7 +40,7 @@ class S2A(Seq2Seq):
         width = settings.width
         self.action_in, self.action_out = nn.Linear(2 * width, width), nn.Linear(width, 3)
         nn.init.zeros_(self.action_out.weight)
-        self.action_out.bias.data = torch.tensor([-1.5, 0.0, 0.0]) / _PACE
+        nn.init.zeros_(self.action_out.bias)
 
     def row(self, example: Example, rng: Random) -> Example:
         """A replacement generates and then skips."""
@@ -66,20 +65,30 @@ class S2A(Seq2Seq):
         state = super().start(shown, heard)
         return replace(state, sources=sources, ids=self.symbol_rows(sources))
 
-    def fuse(self, plain: Tensor, hidden: Tensor, pointed: Tensor, seen: Tensor) -> Tensor:
-        features = self.action_in(torch.cat([hidden, seen], dim=1)).relu()
-        logits, pointed = _PACE * self.action_out(features).float(), pointed[:, None]
-        # What the pretrained head thinks of the token reaches `plain` but not `hidden`. Without
-        # it, the actions would have to learn from nothing which words are wrong.
-        right = plain.gather(1, pointed)
-        wrong = plain.scatter(1, pointed, _NEVER).logsumexp(dim=1, keepdim=True)
-        logits = logits + torch.cat([wrong, right, wrong], dim=1)
-        # At the end there is nothing to skip, and copying ends the line.
-        skip = torch.arange(3, device=logits.device) == _SKIP
-        actions = logits.masked_fill((pointed == END) & skip, _NEVER).log_softmax(dim=1)
+    def _pointed(self, steps: Steps) -> tuple[Tensor, Tensor, Tensor]:
+        """At each step, the symbol under the cursor, the one after it, and the first's memory."""
+        state, real = steps.state, steps.real
+        lines = zip(state.sources, steps.outputs, steps.starts, strict=True)
+        places = self.padded([self.cursors(line, out)[start:] for line, out, start in lines], 0)
+        ids = functional.pad(state.ids, (0, 1), value=PADDING)
+        pointed, following = (ids.gather(1, places + i)[real][:, None] for i in (0, 1))
+        return pointed, following, state.memory.take_along_dim(places[..., None], dim=1)[real]
+
+    def fuse(self, plain: Tensor, hidden: Tensor, steps: Steps) -> Tensor:
+        pointed, following, seen = self._pointed(steps)
         others = plain.scatter(1, pointed, _NEVER).index_fill(
             1, pointed.new_tensor([BLANK, END]), _NEVER
         )
+        # The actions start from what the decoder would write: the following symbol, this one or
+        # another. Only so does the pretrained head's view of each word reach them.
+        onward = plain.gather(1, following)
+        fresh = others.scatter(1, following, _NEVER).logsumexp(dim=1, keepdim=True)
+        features = self.action_in(torch.cat([hidden, seen], dim=1)).relu()
+        logits = self.action_out(features).float()
+        logits = logits + torch.cat([onward, plain.gather(1, pointed), fresh], dim=1)
+        # At the end there is nothing to skip, and copying ends the line.
+        skip = torch.arange(3, device=logits.device) == _SKIP
+        actions = logits.masked_fill((pointed == END) & skip, _NEVER).log_softmax(dim=1)
         fused = others.log_softmax(dim=1) + actions[:, [_GENERATE]]
         fused[:, BLANK] = actions[:, _SKIP]
         fused = fused.scatter(1, pointed, actions[:, [_COPY]])

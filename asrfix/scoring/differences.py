@@ -1,13 +1,13 @@
-"""Find each line's errors with jiwer."""
+"""Find each line's errors."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import jiwer
+from rapidfuzz.distance import Levenshtein
 
 from asrfix.text.alignment import Tokens
 
-KINDS = {"substitute": "substitutions", "delete": "deletions", "insert": "insertions"}
+KINDS = {"replace": "substitutions", "delete": "deletions", "insert": "insertions"}
 
 
 class Difference(NamedTuple):
@@ -18,30 +18,11 @@ class Difference(NamedTuple):
     written: str
 
 
+def _of_line(original: Tokens, output: Tokens) -> list[Difference]:
+    steps = Levenshtein.editops(original, output).as_list() if original != output else ()
+    return [Difference(KINDS[k], at, "" if k == "delete" else output[to]) for k, at, to in steps]
+
+
 def differences(originals: Sequence[Tokens], outputs: Sequence[Tokens]) -> list[list[Difference]]:
     """For each line, the fewest changes that turn the original into the output."""
-    found: list[list[Difference]] = [[] for _ in originals]
-    differing = [i for i, (a, b) in enumerate(zip(originals, outputs, strict=True)) if a != b]
-    if not differing:
-        return found
-    split = jiwer.ReduceToListOfListOfWords()
-    aligned = jiwer.process_words(
-        [" ".join(originals[i]) for i in differing],
-        [" ".join(outputs[i]) for i in differing],
-        split,
-        split,
-    )
-    for line, chunks in zip(differing, aligned.alignments, strict=True):
-        for chunk in chunks:
-            if chunk.type != "equal":
-                positions = range(chunk.ref_start_idx, chunk.ref_end_idx)
-                written = outputs[line][chunk.hyp_start_idx : chunk.hyp_end_idx]
-                found[line] += [
-                    Difference(KINDS[chunk.type], position, unit)
-                    for position, unit in zip(
-                        positions or [positions.start] * len(written),
-                        written or [""] * len(positions),
-                        strict=True,
-                    )
-                ]
-    return found
+    return [_of_line(*pair) for pair in zip(originals, outputs, strict=True)]

@@ -43,11 +43,13 @@ class Units:
     metric: str = "mixed"
     normalisation: Sequence[str] = ()
 
-    def split(self, text: str) -> list[str]:
+    def split(self, text: str) -> Sequence[str]:
+        """Units of one character each come as a string, which is far smaller than a list."""
         for name, normalise in NORMALISERS.items():
             if name in self.normalisation:
                 text = normalise(text)
-        return METRICS[self.metric].findall(text)
+        units = METRICS[self.metric].findall(text)
+        return joined if len(joined := "".join(units)) == len(units) else units
 
 
 MIXED = Units()

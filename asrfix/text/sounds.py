@@ -1,8 +1,8 @@
 """How characters sound, and how likely one is to be heard as another."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ TONES = 5
 CHANCE = 2e-5
 # The odds, over chance, of writing one of the characters that look like the right one.
 _SHAPE_ODDS = 400
+_REMEMBERED = 1500
 
 
 @dataclass(frozen=True)
@@ -70,13 +71,17 @@ class Sounds:
         return np.unique([syllable[:-1] for syllable in self.syllables], return_inverse=True)[1]
 
     @cached_property
-    def _commonest(self) -> dict[str, str]:
+    def commonest(self) -> dict[str, str]:
         first = self.readings[:, 0].tolist()
-        return {c: self.syllables[i][:-1] for c, i in zip(self.characters, first, strict=True)}
+        return {c: self.syllables[i] for c, i in zip(self.characters, first, strict=True)}
+
+    @cached_property
+    def _toneless(self) -> dict[str, str]:
+        return {character: syllable[:-1] for character, syllable in self.commonest.items()}
 
     def toneless_of(self, token: str) -> str:
         """A character's commonest syllable. Any other token stands for itself."""
-        return self._commonest.get(token, token)
+        return self._toneless.get(token, token)
 
     @cached_property
     def tones(self) -> Integers:
@@ -89,6 +94,11 @@ class Sounds:
         survived = (heard == meant).astype(np.int8)
         tone = self.tone_confusion[survived, self.tones[None, :], self.tones[:, None]]
         return self.toneless_confusion[meant, heard] * tone
+
+    @cached_property
+    def affinities(self) -> Callable[[int], Floats]:
+        """One row of `affinity`, remembered for the commoner characters."""
+        return lru_cache(_REMEMBERED)(lambda heard: self.affinity(np.array([heard]))[0])
 
     def affinity(self, heard: Integers) -> Floats:
         """[len(heard), character]: each character's log-odds of being misheard so, over chance.

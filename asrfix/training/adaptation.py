@@ -149,7 +149,8 @@ def adapt(
         lines.writelines(f"{line}\n" for line in text)
         noise.write((measure(pairs) if pairs else _USUAL_NOISE).model_dump_json())
     # Synthetic errors say too little about real ones to move the decoding weights.
-    choosing = {"pairs": work / "held-out", "max_harm": max_harm, "tune_decoding": not is_pseudo}
+    choosing = {"pairs": work / "held-out", "max_harm": max_harm}
+    choosing |= dict.fromkeys(("tune_decoding", "fit_verdict"), not is_pseudo)
     train(_config(work, parent, pairs, text, dev=choosing, seed=seed), base_model=base_model)
 
     hypotheses, references = zip(*check, strict=True)

@@ -78,6 +78,8 @@ class Dev(Settings):
     max_harm: Share = 0.015
     # Whether to fit the model's decoding weights to these sets as well, if it has any.
     tune_decoding: bool = False
+    # The same for the default architecture's verdict, which starts from the shipped model's.
+    fit_verdict: bool = False
 
 
 class TrainConfig(Settings):

@@ -14,6 +14,7 @@ from asrfix.scoring.report import markdown_table, percent
 from asrfix.settings import Settings
 from asrfix.training.checkpoint import Checkpoint
 from asrfix.training.config import TrainConfig
+from asrfix.training.fitting import with_verdict
 from asrfix.training.tuning import tuned_decoding, tuned_trust
 from asrfix.training.validation import Validation, read_dev_sets, validate_model
 
@@ -53,17 +54,17 @@ def export(
 def _fitted(proposer: Proposer, config: TrainConfig) -> tuple[Settings | None, Validation]:
     """The decoding weights, if the model has any, and the threshold."""
     sets = read_dev_sets(config.dev.pairs, config.goal, config.dev.final_lines)
-    if not isinstance(proposer, Tunable):
-        return None, validate_model(proposer, sets, config.goal)
-    if config.dev.tune_decoding:
-        weights, dev = tuned_decoding(proposer, sets, config.goal)
-    else:
-        weights, dev = proposer.weights, validate_model(proposer, sets, config.goal)
-    if isinstance(proposer, TwoPasses):
-        tuned = TwoPasses(proposer.reader, proposer.lexicon, weights)
-        trust = tuned_trust(tuned, dev.min_confidence, config.dev)
-        weights = weights.model_copy(update={"recogniser": trust})
-    return weights, dev
+    tuned = None
+    if isinstance(proposer, Tunable) and config.dev.tune_decoding:
+        tuned = tuned_decoding(proposer, sets, config.goal)
+    if not isinstance(proposer, TwoPasses):
+        return tuned or (None, validate_model(proposer, sets, config.goal))
+    model = proposer.with_weights(**dict(tuned[0])) if tuned else proposer
+    if config.dev.fit_verdict:
+        model = with_verdict(model, sets, config.goal)
+    dev = validate_model(model, sets, config.goal)
+    trust = tuned_trust(model, dev.min_confidence, config.dev)
+    return model.with_weights(recogniser=trust).weights, dev
 
 
 def _card(config: TrainConfig, stages: list[Checkpoint], dev: Validation) -> str:

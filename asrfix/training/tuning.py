@@ -1,9 +1,8 @@
 """Fit a model's decoding weights to its task or recogniser, on dev."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import product
 from random import Random
 from typing import Any
 
@@ -22,11 +21,6 @@ from asrfix.text.alignment import Tokens
 from asrfix.training.config import Dev
 from asrfix.training.validation import DevSets, Validation, validate_model
 
-# A weak recogniser strays further from the sound, and is more often wrong. The second figure
-# of a pair is what a change costs beyond that.
-_SOUND_WEIGHTS = (0.34, 0.17, 0.0)
-_COSTS = (0.6, 0.0, -0.6)
-_HOMOPHONE_AFFINITY = 9.1
 # The points of WERR, or of a task's score, that a setting must gain to be believed.
 _MARGIN, _TASK_MARGIN = 1.0, 0.15
 _TRUSTS = (0.6, 0.35, 0.15)
@@ -46,24 +40,10 @@ class _Remembering:
         return [self.model.weigh(line, self.found[tuple(line)], self.weights) for line in lines]
 
 
-def _rounds(model: Tunable, goal: Goal) -> Iterator[list[dict[str, float]]]:
-    """Each round offers some changes, of which the best is kept."""
-    if isinstance(model, TwoPasses):
-        yield [
-            {"sound": sound, "substitution_cost": round(cost + _HOMOPHONE_AFFINITY * sound, 2)}
-            for sound, cost in product(_SOUND_WEIGHTS, _COSTS)
-        ]
-        if goal.task == "asr":
-            # The other weights were fitted to recognisers already.
-            return
-    for name, values in [*model.choices.items()] * 2:
-        yield [{name: value} for value in values]
-
-
 def tuned_decoding(model: Tunable, sets: DevSets, goal: Goal) -> tuple[Any, Validation]:
     best = _Remembering(model, model.weights)
     dev, margin = validate_model(best, sets, goal), _MARGIN if goal.task == "asr" else _TASK_MARGIN
-    for offers in _rounds(model, goal):
+    for offers in model.offers(goal.task):
         start, to_beat = best.weights, dev.merit + margin
         for weights in (start.model_copy(update=changes) for changes in offers):
             rival = replace(best, weights=weights)
@@ -84,8 +64,7 @@ def tuned_trust(model: TwoPasses, threshold: float, config: Dev) -> float:
     lists, meant = zip(*Random(0).sample(rows, min(len(rows), config.sample_lines)), strict=True)
 
     def merit(trust: float) -> tuple[bool, float]:
-        weights = model.ranker.weights.model_copy(update={"recogniser": trust})
-        trusting = TwoPasses(model.reader, model.lexicon, weights)
+        trusting = model.with_weights(recogniser=trust)
         corrector = Corrector(
             trusting, threshold, "zh", None, partial(MandarinJudge, trusting), True
         )

@@ -71,6 +71,8 @@ stages:
 dev:
   every_steps: 5000
   sample_lines: 400
+  max_harm: 0.011
+  fit_verdict: true
   pairs:
     - ${paths.data}/asr/dev/aishell1_wenet
     - ${paths.data}/asr/dev/aishell1_fastcorrect

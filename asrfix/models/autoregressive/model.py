@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import cast
+from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
@@ -49,6 +49,15 @@ class State:
         )
 
 
+class Steps(NamedTuple):
+    """The arguments of `advance`, and which [line, step] are no padding."""
+
+    state: State
+    outputs: Sequence[list[int]]
+    starts: Sequence[int]
+    real: Tensor
+
+
 class Autoregressive(CorrectorModel):
     settings: DecoderSettings
     positions: Tensor
@@ -75,10 +84,11 @@ class Autoregressive(CorrectorModel):
         """The decoder's own view of the next symbol."""
 
     def cursors(self, source: Sequence[int], output: Sequence[int]) -> list[int]:
+        """Where in the source a draft goes on, after each prefix."""
         return cursors(source, output)
 
-    def fuse(self, plain: Tensor, hidden: Tensor, pointed: Tensor, seen: Tensor) -> Tensor:
-        """A last word on the log-probabilities, given the symbol and memory under the cursor."""
+    def fuse(self, plain: Tensor, hidden: Tensor, steps: Steps) -> Tensor:
+        """A last word on the log-probabilities."""
         return plain
 
     def symbol_rows(self, lines: Sequence[list[int]]) -> Tensor:
@@ -105,7 +115,7 @@ class Autoregressive(CorrectorModel):
         hidden = self.embed(ids) + self.positions[positions * real]
         if self.pointer:
             lines = zip(state.sources, outputs, starts, strict=True)
-            places = self.padded([self.cursors(line, out)[start:] for line, out, start in lines], 0)
+            places = self.padded([cursors(line, out)[start:] for line, out, start in lines], 0)
             hidden = hidden + self.pointer.at_cursor(state.memory, places)
         hidden, earlier = self.dropout(hidden), steps <= positions[..., None]
         for layer, cache in zip(self.decoder.layers, state.caches, strict=True):
@@ -119,8 +129,7 @@ class Autoregressive(CorrectorModel):
         # Half precision would round a near certainty to a certainty.
         with torch.autocast(ids.device.type, enabled=False):
             plain = _with_copies(logits, state, weights, reliance, real).log_softmax(dim=1)
-        seen = state.memory.take_along_dim(places[..., None], dim=1)
-        return self.fuse(plain, hidden[real], state.ids.gather(1, places)[real], seen[real])
+        return self.fuse(plain, hidden[real], Steps(state, outputs, starts, real))
 
     def forward(self, rows: list[Example]) -> Tensor:
         state = self.start([row.shown for row in rows], [row.source for row in rows])

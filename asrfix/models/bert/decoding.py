@@ -4,25 +4,30 @@ The first pass reads the line and doubts some places. The second reads it again 
 masked, so that sound and context speak without the pull of the written character.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from operator import attrgetter
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from asrfix.data.masking import MASK
 from asrfix.models.bert.doubts import Doubt, Lead
+from asrfix.models.bert.glances import Passed, changed
 from asrfix.models.bert.heads import Judgement
 from asrfix.models.bert.inventory import Row
 from asrfix.models.bert.labels import Fate
 from asrfix.models.bert.ranking import Ranker
-from asrfix.models.bert.reader import Reader
+from asrfix.models.bert.reader import BATCH_TOKENS, Reader
 from asrfix.models.bert.settings import Decoding
+from asrfix.models.bert.verdicts import Dispute, Outcome, deliberate
 from asrfix.models.proposals import Choices, Proposal, Tunable
+from asrfix.tasks import Task
 from asrfix.text.alignment import Tokens
 from asrfix.text.lexicon import Lexicon
 from asrfix.text.sounds import Floats
+from asrfix.text.windows import windows
 
 # Places masked in one row lie further apart than this, so each keeps its nearest context.
 _MASK_DISTANCE = 6
@@ -31,6 +36,10 @@ _TRUSTED = np.log(0.6)
 # The output layer is costly, so it skips tokens that the duration head keeps this surely. The
 # bar is high because that head overlooks some errors that the output layer is certain of.
 _SURELY_KEPT = np.log(0.998)
+_MOST_REMEMBERED = BATCH_TOKENS
+# A weak recogniser strays further from the sound, and is more often wrong. A cost is what a
+# change pays beyond a homophone's affinity.
+_SOUND_WEIGHTS, _COSTS, _HOMOPHONE_AFFINITY = (0.34, 0.17, 0.0), (0.6, 0.0, -0.6), 9.1
 
 
 class Brief(NamedTuple):
@@ -42,18 +51,15 @@ class Brief(NamedTuple):
 
 
 class Findings(NamedTuple):
-    """A line's doubts in order of place, and each token's log-probability of staying as it is."""
+    """A line's doubts, in order of place."""
 
     doubts: list[Doubt]
-    kept: Floats
-
-
-def _kept(rows: Sequence[Row], judged: Judgement) -> list[Floats]:
-    return list(judged.fates[:, Fate.KEPT].reshape(len(rows), -1)[:, 1:-1])
+    passed: Passed
 
 
 @dataclass(frozen=True, eq=False)
 class _FirstRow(Row):
+    text: Tokens
     # By place, the outcomes that leads point to.
     led: dict[int, list[int]]
 
@@ -78,32 +84,68 @@ class TwoPasses(Tunable):
         self._characters = self.sounds.characters
         self.ranker = Ranker.of(self.sounds, lexicon, settings)
 
+    def with_weights(self, **changes: Any) -> "TwoPasses":
+        return TwoPasses(self.reader, self.lexicon, self.weights.model_copy(update=changes))
+
     def findings(self, lines: Sequence[Tokens]) -> list[list[Doubt]]:
-        return [doubts for doubts, _ in self.read(lines, [Brief()] * len(lines))]
+        return self.reader.in_batches(lambda batch: [d for d, _ in self.read(batch)], lines)
 
     def weigh(self, line: Tokens, found: list[Doubt], weights: Decoding) -> list[Proposal]:
         return list(replace(self.ranker, weights=weights).rank(line, found)) if found else []
 
-    def read(self, lines: Sequence[Tokens], briefs: Sequence[Brief]) -> list[Findings]:
-        passed = self.reader.read(list(map(self._first_row, lines, briefs)), self._first_pass)
-        first = [doubts for doubts, _ in passed]
-        masked_rows = [
-            self._masked_row(i, lines[i], briefs[i], doubts, group)
-            for i, doubts in enumerate(first)
-            for group in self._mask_groups(doubts, briefs[i])
+    def disputes(self, lines: Sequence[Tokens]) -> list[list[Dispute]]:
+        """The doubtful stretches of each line of a batch."""
+        return [
+            [
+                Dispute(line, [(next(windows(len(line))), passed)], contest, self.ranker)
+                for contest in self.ranker.contests(line, doubts)
+            ]
+            for line, (doubts, passed) in zip(lines, self.read(lines), strict=True)
         ]
-        latest = [{doubt.place: doubt for doubt in doubts} for doubts in first]
+
+    def offers(self, task: Task) -> Iterator[list[dict[str, float]]]:
+        yield [
+            {"sound": sound, "substitution_cost": round(cost + _HOMOPHONE_AFFINITY * sound, 2)}
+            for sound, cost in product(_SOUND_WEIGHTS, _COSTS)
+        ]
+        # The other weights were fitted to recognisers already.
+        if task != "asr":
+            yield from super().offers(task)
+
+    def propose(self, lines: Sequence[Tokens]) -> list[list[Proposal]]:
+        return self.concluded(self._deliberated(lines))
+
+    def concluded(self, outcomes: Sequence[Outcome]) -> list[list[Proposal]]:
+        """Each line's proposals, with those of its sequels."""
+        later = iter(self._deliberated([s.text for _, sequels in outcomes for s in sequels]))
+        return [
+            [*proposals, *(p for sequel in sequels for p in sequel.placed(next(later).proposals))]
+            for proposals, sequels in outcomes
+        ]
+
+    def _deliberated(self, lines: Sequence[Tokens]) -> list[Outcome]:
+        return self.reader.in_batches(lambda b: deliberate(self.reader, self.disputes(b)), lines)
+
+    def read(self, lines: Sequence[Tokens], briefs: Sequence[Brief] = ()) -> list[Findings]:
+        briefs = briefs or [Brief()] * len(lines)
+        # A memory takes 74 kB a token, and knows nothing of neighbouring lines.
+        remember = bool(self.weights.focus) and sum(map(len, lines)) <= _MOST_REMEMBERED
+        remember &= not any(brief.before or brief.after for brief in briefs)
+        rows = list(map(self._first_row, lines, briefs))
+        first = self.reader.read(rows, self._first_pass, remember=remember)
+        masked_rows = [
+            self._masked_row(i, findings, briefs[i], group)
+            for i, findings in enumerate(first)
+            for group in self._mask_groups(findings, briefs[i])
+        ]
+        latest = [{doubt.place: doubt for doubt in doubts} for doubts, _ in first]
         second = self.reader.read(masked_rows, self._second_pass, only_masks=True)
         for row, doubts in zip(masked_rows, second, strict=True):
             latest[row.line].update((doubt.place, doubt) for doubt in doubts)
         return [
-            Findings([doubts[place] for place in sorted(doubts)], kept)
-            for doubts, (_, kept) in zip(latest, passed, strict=True)
+            Findings([doubts[place] for place in sorted(doubts)], passed)
+            for doubts, (_, passed) in zip(latest, first, strict=True)
         ]
-
-    def keeping(self, lines: Sequence[Tokens]) -> list[Floats]:
-        """Only the `kept` of each line's findings."""
-        return self.reader.read([self._inventory.row(line, line) for line in lines], _kept)
 
     def _first_row(self, line: Tokens, brief: Brief) -> _FirstRow:
         row = self._inventory.row(line, line)
@@ -111,7 +153,7 @@ class TwoPasses(Tunable):
         for place, text, _ in brief.leads:
             outcome = self.sounds.index.get(text) if text else len(self._characters)
             led.setdefault(place, []).extend([] if outcome is None else [outcome])
-        return _FirstRow(row.tokens, row.heard, led)
+        return _FirstRow(row.tokens, row.heard, None, line, led)
 
     def _outcomes(self, judged: Judgement) -> Floats:
         """[position, outcome] log-probabilities: every character, and last of all nothing."""
@@ -120,10 +162,10 @@ class TwoPasses(Tunable):
         return np.hstack([characters, judged.fates[:, [Fate.DELETED]]])
 
     def _first_pass(self, rows: Sequence[_FirstRow], judged: Judgement) -> list[Findings]:
-        length, least = len(rows[0]), self.weights.least_doubt
+        length, least, focus = len(rows[0]), self.weights.least_doubt, self.weights.focus
         doubts: list[list[Doubt]] = [[] for _ in rows]
         unsure = judged.fates[:, Fate.KEPT] < _SURELY_KEPT
-        gaping = judged.gaps > np.log(self.weights.second_pass_doubt)
+        gaping = judged.gaps > np.log(self.weights.gap_doubt)
         for number, row in enumerate(rows):
             for place in row.led:
                 (unsure if place % 2 else gaping)[number * length + (place + 1) // 2] = True
@@ -138,15 +180,30 @@ class TwoPasses(Tunable):
             if column < length - 1:
                 logit, led = judged.gaps[position], rows[number].led.get(2 * column)
                 doubts[number].append(Doubt.of_gap(column, len(self._characters), logit, led or ()))
-        return list(map(Findings, doubts, _kept(rows, judged)))
+        keeping = judged.fates[:, Fate.KEPT].reshape(len(rows), -1)[:, 1:-1]
+        return [
+            Findings(doubts[i], Passed(row.text, kept, judged.memory, i * length, focus))
+            for i, (row, kept) in enumerate(zip(rows, keeping, strict=True))
+        ]
 
-    def _mask_groups(self, doubts: list[Doubt], brief: Brief) -> list[list[Doubt]]:
-        """Share the strong and the urgent doubts among a few rows, the strongest first."""
-        groups: list[list[Doubt]] = [[] for _ in range(self.weights.second_pass_rows)]
+    def _is_open(self, line: Tokens, doubt: Doubt) -> bool:
+        """Whether a second pass could change what becomes of a doubt."""
+        if doubt.is_gap:
+            return doubt.strength >= self.weights.gap_doubt
+        if doubt.strength < self.weights.second_pass_doubt:
+            return False
+        low, high = self.weights.second_pass_between
+        return bool(low < self.ranker.odds(line, doubt)[1:].max() < high)
+
+    def _mask_groups(self, findings: Findings, brief: Brief) -> list[list[Doubt]]:
+        """A glance for each open or urgent doubt, or else a few rows, the strongest first."""
         urgent = {lead.place for lead in brief.leads if lead.urgent}
-        for doubt in sorted(doubts, key=attrgetter("strength"), reverse=True):
-            if doubt.strength < self.weights.second_pass_doubt and doubt.place not in urgent:
-                continue
+        text = findings.passed.text
+        strong = [d for d in findings.doubts if d.place in urgent or self._is_open(text, d)]
+        if findings.passed.memory:
+            return [[doubt] for doubt in strong]
+        groups: list[list[Doubt]] = [[] for _ in range(self.weights.second_pass_rows)]
+        for doubt in sorted(strong, key=attrgetter("strength"), reverse=True):
             for group in groups:
                 if all(abs(doubt.place - other.place) > _MASK_DISTANCE for other in group):
                     group.append(doubt)
@@ -154,23 +211,22 @@ class TwoPasses(Tunable):
         return [sorted(group, key=attrgetter("place")) for group in groups if group]
 
     def _masked_row(
-        self, number: int, line: Tokens, brief: Brief, doubts: list[Doubt], masked: list[Doubt]
+        self, number: int, findings: Findings, brief: Brief, masked: list[Doubt]
     ) -> _MaskedRow:
-        heard = [token for written in line for token in ("", written)] + [""]
-        for doubt in doubts:
-            if doubt not in masked and doubt.first.max() > _TRUSTED:
-                outcome = doubt.options[doubt.first.argmax()]
-                heard[doubt.place] = self._characters[outcome : outcome + 1]
-        shown = heard.copy()
-        for doubt in masked:
-            shown[doubt.place] = MASK
-        used = [place for place, token in enumerate(shown) if token]
+        doubts, passed = findings
+        trusted = {
+            doubt.place: self.ranker.outcomes[doubt.options[doubt.first.argmax()]]
+            for doubt in doubts
+            if doubt not in masked and doubt.first.max() > _TRUSTED
+        }
+        masks = {doubt.place: MASK for doubt in masked}
+        span = passed.span(masks)
+        shown, heard = (changed(passed.text, c, span) for c in (trusted | masks, trusted))
         before = [*brief.before, "，"] if brief.before else []
         after = ["，", *brief.after] if brief.after else []
-        row = self._inventory.row(
-            *([*before, *(side[i] for i in used), *after] for side in (shown, heard))
-        )
-        return _MaskedRow(row.tokens, row.heard, number, masked)
+        sides = ([*before, *(side.get(p, "") for p in shown), *after] for side in (shown, heard))
+        row = passed.row(self._inventory, span, *sides)
+        return _MaskedRow(row.tokens, row.heard, row.recall, number, masked)
 
     def _second_pass(self, rows: Sequence[_MaskedRow], judged: Judgement) -> list[list[Doubt]]:
         outcomes = iter(self._outcomes(judged))

@@ -5,18 +5,27 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from asrfix.models.bert.inventory import Memory, Recall
 from asrfix.text.sounds import Floats, Integers
 
 AGREEMENT_GAIN = 5.0
 
 
+class Batch(NamedTuple):
+    """Rows of one shape. `wanted` are the positions to judge, with the rows end to end."""
+
+    tokens: Integers
+    heard: Integers
+    wanted: Integers
+    recalls: list[Recall]
+    remember: bool
+
+
 class Network(Protocol):
     """The BERT FastCorrect, in PyTorch or on the fast engine."""
 
-    def judged(
-        self, tokens: Integers, heard: Integers, wanted: Integers, threads: int
-    ) -> tuple[Floats, Floats]:
-        """The meaning and the judge's logits at the `wanted` positions of the flattened rows."""
+    def judged(self, batch: Batch, threads: int) -> tuple[Floats, Floats, Memory]:
+        """The meaning, the judge's logits and, if it was asked for and is offered, a memory."""
         ...
 
     def character_logits(self, meaning: Floats) -> Floats:
@@ -40,10 +49,15 @@ class Judgement(NamedTuple):
     gaps: Floats
     trust: Floats
     copying: Floats
+    memory: Memory
 
     @classmethod
-    def of(cls, tokens: Integers, heard: Integers, meaning: Floats, logits: Floats) -> "Judgement":
-        return cls(tokens, heard, meaning, log_softmax(logits[:, :-3]), *logits.T[-3:])
+    def of(
+        cls, tokens: Integers, heard: Integers, meaning: Floats, logits: Floats, memory: Memory
+    ) -> "Judgement":
+        gaps, trust, copying = logits.T[-3:]
+        fates = log_softmax(logits[:, :-3])
+        return cls(tokens, heard, meaning, fates, gaps, trust, copying, memory)
 
     def at(self, positions: Integers) -> "Judgement":
-        return Judgement._make([column[positions] for column in self])
+        return Judgement._make([*(column[positions] for column in self[:-1]), []])

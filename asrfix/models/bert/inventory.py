@@ -2,13 +2,26 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from asrfix.data.masking import MASK
 from asrfix.models.folder import ModelFolder
-from asrfix.text.sounds import Sounds
+from asrfix.text.sounds import Floats, Sounds
 
 # The `heard` value of a token that has no known sound.
 SILENT = -1
+
+
+# Each layer's keys and values, for the positions of a batch end to end.
+Memory = list[Floats]
+
+
+class Recall(NamedTuple):
+    """A row stands at position `start` of a line whose `others` are in `memory`."""
+
+    memory: Memory
+    others: list[int]
+    start: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +30,7 @@ class Row:
 
     tokens: list[int]
     heard: list[int]
+    recall: Recall | None
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -42,4 +56,5 @@ class Inventory:
         return Row(
             [ids["[CLS]"], *(ids.get(token.lower(), unknown) for token in shown), ids["[SEP]"]],
             [SILENT, *(self.sounds.index.get(token, SILENT) for token in heard), SILENT],
+            None,
         )

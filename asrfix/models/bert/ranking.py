@@ -11,7 +11,7 @@ import numpy as np
 
 from asrfix.models.bert.doubts import Doubt
 from asrfix.models.bert.heads import log_softmax
-from asrfix.models.bert.settings import Decoding
+from asrfix.models.bert.settings import Decoding, Signs
 from asrfix.models.proposals import Proposal
 from asrfix.text.alignment import Tokens
 from asrfix.text.lexicon import LONGEST_WORD, Lexicon
@@ -19,7 +19,7 @@ from asrfix.text.sounds import Floats, Sounds
 from asrfix.text.windows import WINDOW
 
 _LONGEST_STRETCH = 4
-_BEAM = 16
+_BEAM = 32
 # A reading this far behind the best, in log-probability, is beyond help from words.
 _HOPELESS = 7.0
 # An option that a lead points to is kept in view as if it were this much likelier.
@@ -51,18 +51,53 @@ def surroundings(line: Tokens, stretch: Sequence[Doubt]) -> tuple[str, str]:
     ]
 
 
+def is_repeat(line: Tokens, index: int) -> bool:
+    """Alignment deletes the later of two equal tokens, so the model has learnt to as well."""
+    return index > 0 and line[index - 1] == line[index]
+
+
 class Contest(NamedTuple):
-    """Each reading's log-odds against the written one, which comes first, and the clues' part."""
+    """The readings of a stretch, each measured against the written one, which comes first.
+
+    Attributes:
+        scores: Log-odds.
+        cohesion: How much better the reading divides into words.
+        clued: The signs from other evidence.
+    """
 
     stretch: list[Doubt]
     scores: dict[Reading, float]
-    clued: dict[Reading, float]
+    cohesion: dict[Reading, float]
+    clued: dict[Reading, Signs]
+
+    @property
+    def written(self) -> Reading:
+        return next(iter(self.scores))
+
+    def proposals(self, chances: dict[Reading, float], least_odds: float) -> Iterator[Proposal]:
+        """The likeliest reading's changes, each with the chance of all readings that share it."""
+        best = max(chances, key=chances.__getitem__)
+        for i, (doubt, written) in enumerate(zip(self.stretch, self.written, strict=True)):
+            new, old = (
+                sum(p for reading, p in chances.items() if reading[i] == text)
+                for text in (best[i], written)
+            )
+            if best[i] != written and new >= least_odds * old:
+                yield Proposal(doubt.place // 2, (doubt.place + 1) // 2, list(best[i]), new)
 
 
 class Clue(Protocol):
-    def weigh(self, stretch: Sequence[Doubt], reading: Reading) -> float:
-        """What other evidence adds to a reading's log-probability."""
+    def signs(self, stretch: Sequence[Doubt], reading: Reading) -> Signs:
+        """What other evidence says of a reading. The sign `clue` adds to its log-probability."""
         ...
+
+
+def _signs(clues: Sequence[Clue], stretch: list[Doubt], reading: Reading) -> Signs:
+    total: Signs = defaultdict(float)
+    for clue in clues:
+        for name, value in clue.signs(stretch, reading).items():
+            total[name] += value
+    return total
 
 
 @dataclass(frozen=True)
@@ -83,7 +118,7 @@ class Ranker:
     def rank(self, line: Tokens, doubts: Sequence[Doubt]) -> Iterator[Proposal]:
         """Propose the changes of each stretch's best reading. `doubts` are in order of place."""
         for contest in self.contests(line, doubts):
-            yield from self.settle(line, contest.stretch, contest.scores)
+            yield from self.settle(line, contest)
 
     def contests(
         self, line: Tokens, doubts: Sequence[Doubt], clues: Sequence[Clue] = ()
@@ -97,25 +132,26 @@ class Ranker:
         ]
         for stretch in _stretches(live):
             if len(readings := self._readings(stretch, options)) > 1:
-                clued = {r: sum(clue.weigh(stretch, r) for clue in clues) for r in readings}
-                written = clued[next(iter(readings))]
-                scores = self._weigh(line, stretch, {r: s + clued[r] for r, s in readings.items()})
-                yield Contest(stretch, _relative(scores), {r: clued[r] - written for r in scores})
+                yield self._contest(line, stretch, readings, clues)
 
-    def settle(
-        self, line: Tokens, stretch: list[Doubt], scores: dict[Reading, float]
-    ) -> Iterator[Proposal]:
-        weights = self.weights
-        stretched = max(min(len(line), WINDOW) / weights.short_line, 1)
-        probabilities = np.exp(log_softmax(np.array(list(scores.values())))).tolist()
-        readings = dict(zip(scores, probabilities, strict=True))
-        return _proposals(stretch, readings, weights.least_odds * stretched**weights.length_power)
+    def stretched(self, line: Tokens) -> float:
+        """A line's length in short lines. A longer one has more places for a false alarm."""
+        return max(min(len(line), WINDOW) / self.weights.short_line, 1)
 
-    def _options(self, line: Tokens, doubt: Doubt) -> list[_Option]:
-        weights = self.weights
-        scores = weights.first_pass * doubt.first + weights.second_pass * doubt.second
+    def settle(self, line: Tokens, contest: Contest) -> Iterator[Proposal]:
+        chances = np.exp(log_softmax(np.array(list(contest.scores.values())))).tolist()
+        least_odds = self.weights.least_odds * self.stretched(line) ** self.weights.length_power
+        return contest.proposals(dict(zip(contest.scores, chances, strict=True)), least_odds)
+
+    def odds(self, line: Tokens, doubt: Doubt) -> Floats:
+        """Each option's log-odds against the written one, before words and clues."""
+        scores = self.weights.first_pass * doubt.first + self.weights.second_pass * doubt.second
         scores -= scores[0]
         scores[1:] -= self._costs(line, doubt)
+        return scores
+
+    def _options(self, line: Tokens, doubt: Doubt) -> list[_Option]:
+        scores = self.odds(line, doubt)
         hopes = scores + _LEAD_HOPE * np.isin(doubt.options, doubt.led) if doubt.led else scores
         hopeful = np.flatnonzero(hopes > scores.max() - _HOPELESS)
         texts = [self.outcomes[option] for option in doubt.options[hopeful].tolist()]
@@ -138,51 +174,47 @@ class Ranker:
 
     def _costs(self, line: Tokens, doubt: Doubt) -> Floats | float:
         """What each option but the written one pays for its kind of edit."""
-        weights, index = self.weights, doubt.place // 2
+        weights, others = self.weights, doubt.options[1:]
         if doubt.is_gap:
             return weights.insertion_cost
-        # Alignment deletes the later of two equal tokens, so the model has learnt to as well.
-        repeated = index > 0 and line[index - 1] == line[index]
+        repeated = is_repeat(line, doubt.place // 2)
         deletion = weights.repeat_cost if repeated else weights.deletion_cost
-        substitution = weights.substitution_cost - weights.sound * self.sounds.affinity(
-            doubt.options[:1]
+        affinities = self.sounds.affinities(int(doubt.options[0]))
+        substitution = weights.substitution_cost - weights.sound * affinities.take(
+            others, mode="clip"
         )
-        return np.append(substitution, deletion)[doubt.options[1:]]
+        return np.where(others < len(affinities), substitution, deletion)
 
-    def _weigh(
-        self, line: Tokens, stretch: list[Doubt], readings: dict[Reading, float]
-    ) -> dict[Reading, float]:
-        """Favour the readings whose characters form words."""
+    def _contest(
+        self,
+        line: Tokens,
+        stretch: list[Doubt],
+        readings: dict[Reading, float],
+        clues: Sequence[Clue],
+    ) -> Contest:
+        """Favour the readings whose characters form words, and those that the clues do."""
         left, right = surroundings(line, stretch)
+        clued = {reading: _signs(clues, stretch, reading) for reading in readings}
         # Deleting either of two equal characters gives one text, so it is one reading.
         alike: defaultdict[str, list[Reading]] = defaultdict(list)
         for reading in readings:
             alike["".join(reading)].append(reading)
-        cohesion = {
-            text: self.lexicon.score(left + text + right) - sum(self.alone[c] for c in text)
-            for text in alike
-        }
-        scores, written = {}, next(iter(alike))
+        cohesion = _relative(
+            {
+                group[0]: self.lexicon.score(left + text + right) - sum(self.alone[c] for c in text)
+                for text, group in alike.items()
+            }
+        )
+        scores, length = {}, len(next(iter(alike)))
         for text, group in alike.items():
-            weight = self.weights.completion if len(text) > len(written) else self.weights.lexicon
-            model = float(np.logaddexp.reduce([readings[reading] for reading in group]))
-            scores[group[0]] = model + weight * (cohesion[text] - cohesion[written])
-        return scores
+            weight = self.weights.completion if len(text) > length else self.weights.lexicon
+            model = np.logaddexp.reduce([readings[r] + clued[r]["clue"] for r in group])
+            scores[group[0]] = float(model) + weight * cohesion[group[0]]
+        for reading, clue in _relative({r: signs["clue"] for r, signs in clued.items()}).items():
+            clued[reading]["clue"] = clue
+        return Contest(stretch, _relative(scores), cohesion, clued)
 
 
 def _relative(scores: dict[Reading, float]) -> dict[Reading, float]:
     written = next(iter(scores.values()))
     return {reading: score - written for reading, score in scores.items()}
-
-
-def _proposals(
-    stretch: list[Doubt], readings: dict[Reading, float], least_odds: float
-) -> Iterator[Proposal]:
-    written, best = next(iter(readings)), max(readings, key=readings.__getitem__)
-    for i, doubt in enumerate(stretch):
-        new, old = (
-            sum(p for reading, p in readings.items() if reading[i] == text)
-            for text in (best[i], written[i])
-        )
-        if best[i] != written[i] and new >= least_odds * old:
-            yield Proposal(doubt.place // 2, (doubt.place + 1) // 2, list(best[i]), new)

@@ -1,19 +1,22 @@
 """Run rows through the network, in batches that never change a row's result."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence, Sized
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
 from dataclasses import dataclass
-from itertools import groupby
 from typing import TypeVar
 
 import numpy as np
 
 from asrfix.data.batching import token_batches
-from asrfix.models.bert.heads import Judgement, Network, log_softmax
+from asrfix.models.bert.heads import Batch, Judgement, Network, log_softmax
 from asrfix.models.bert.inventory import Inventory, Row
 from asrfix.text.sounds import Floats
 
-_BATCH_TOKENS = 768
+BATCH_TOKENS = 1280
+_IN_POOL = ContextVar("in_pool", default=False)
+Item = TypeVar("Item", bound=Sized)
 R = TypeVar("R", bound=Row)
 Result = TypeVar("Result")
 
@@ -24,46 +27,68 @@ class Reader:
     inventory: Inventory
     threads: int = 1
 
+    def in_batches(
+        self,
+        work: Callable[[list[Item]], list[Result]],
+        items: Sequence[Item],
+        shape: Callable[[Item], Hashable] = len,
+    ) -> list[Result]:
+        """Give `work` items of one shape at a time, and return its results in the items' order.
+
+        Padding would shift float sums by a last bit, which int8 rounding can magnify.
+        """
+        alike: defaultdict[Hashable, list[Item]] = defaultdict(list)
+        for item in items:
+            alike[shape(item)].append(item)
+        batches = [batch for same in alike.values() for batch in token_batches(same, BATCH_TOKENS)]
+        # Threads take whole batches if there are enough, and otherwise share each one.
+        if len(batches) >= self.threads > 1 and not _IN_POOL.get():
+            batches.sort(key=lambda batch: -len(batch) * len(batch[0]))
+            with ThreadPoolExecutor(
+                self.threads, initializer=_IN_POOL.set, initargs=[True]
+            ) as pool:
+                outputs = list(pool.map(work, batches))
+        else:
+            outputs = list(map(work, batches))
+        results = {
+            id(item): result
+            for batch, output in zip(batches, outputs, strict=True)
+            for item, result in zip(batch, output, strict=True)
+        }
+        return [results[id(item)] for item in items]
+
     def read(
         self,
         rows: Sequence[R],
         interpret: Callable[[list[R], Judgement], list[Result]],
         only_masks: bool = False,
+        remember: bool = False,
     ) -> list[Result]:
         """Return a result for each row.
 
         `interpret` gets rows of one length, and their judgement with the rows end to end.
         """
-        batches = list(_unpadded_batches(rows))
-        # Threads take whole batches if there are enough, and otherwise share each one.
-        pooled = len(batches) > self.threads > 1
 
         def run(batch: list[R]) -> list[Result]:
             tokens = np.array([row.tokens for row in batch])
             heard = np.array([row.heard for row in batch])
             wanted = np.flatnonzero((tokens == self.inventory.mask) | (not only_masks))
-            outputs = self.network.judged(tokens, heard, wanted, 1 if pooled else self.threads)
+            recalls = [row.recall for row in batch if row.recall]
+            threads = 1 if _IN_POOL.get() else self.threads
+            outputs = self.network.judged(Batch(tokens, heard, wanted, recalls, remember), threads)
             return interpret(batch, Judgement.of(tokens.flat[wanted], heard.flat[wanted], *outputs))
 
-        with ThreadPoolExecutor(self.threads) as pool:
-            outputs = (pool.map if pooled else map)(run, batches)
-            results = {
-                row: result
-                for batch, output in zip(batches, outputs, strict=True)
-                for row, result in zip(batch, output, strict=True)
-            }
-        return [results[row] for row in rows]
+        return self.in_batches(run, rows, _shape)
 
     def characters(self, judged: Judgement) -> Floats:
         """[position, character] log-probabilities, given that the token is not deleted."""
         logits = self.network.character_logits(judged.meaning)
-        logits += judged.trust[:, None] * self.inventory.sounds.affinity(judged.heard)
-        shown = np.flatnonzero(judged.tokens != self.inventory.mask)
-        logits[shown, judged.heard[shown]] += judged.copying[shown] * (judged.heard[shown] >= 0)
+        for row, trust, heard in zip(logits, judged.trust, judged.heard.tolist(), strict=True):
+            row += trust * self.inventory.sounds.affinities(heard)
+        shown = np.flatnonzero((judged.tokens != self.inventory.mask) & (judged.heard >= 0))
+        logits[shown, judged.heard[shown]] += judged.copying[shown]
         return log_softmax(logits)
 
 
-def _unpadded_batches(rows: Sequence[R]) -> Iterator[list[R]]:
-    """Padding would shift float sums by a last bit, which int8 rounding can magnify."""
-    for _, alike in groupby(sorted(rows, key=len, reverse=True), key=len):
-        yield from token_batches(alike, _BATCH_TOKENS)
+def _shape(row: Row) -> Hashable:
+    return len(row), row.recall and (id(row.recall.memory), len(row.recall.others))

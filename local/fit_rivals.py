@@ -1,0 +1,53 @@
+"""Fit the verdict for Mandarin n-best lists, and write it to asrfix/evidence/rivals.json.
+
+It starts from the shipped model's verdict, so run it after that has changed.
+"""
+
+import argparse
+from pathlib import Path
+
+import asrfix
+from asrfix.evidence.line import Line
+from asrfix.evidence.mandarin import MandarinJudge
+from asrfix.evidence.rivals import VERDICT_FILE
+from asrfix.formats.blocks import Input
+from asrfix.formats.readers import read_blocks
+from asrfix.formats.tables import read_table
+from asrfix.models.bert.decoding import TwoPasses
+from asrfix.text.view import tokenise
+from asrfix.training.fitting import Lesson, fitted, heard_in
+
+# Lists earn their gain by changing more, so more readings are heard and lower odds will do.
+BREADTH = {"readings": 4, "behind_best": 3.5, "behind_written": 2.0, "sure": 99.0}
+ODDS = {"least_odds": 1.0, "caution": 0.7}
+
+
+def fit(folder: Path, before: str) -> None:
+    model = asrfix.load().proposer
+    assert isinstance(model, TwoPasses) and model.weights.verdict, "the shipped model has a verdict"
+    start = model.weights.verdict.model_copy(update=BREADTH | ODDS)
+    judge, references = MandarinJudge(model, start), read_table(folder / "ref")
+    rows = (row for block in read_blocks(Input(folder)) for row in block.transcripts)
+    lines = {row.id: Line.of(row.nbest) for row in rows if row.nbest and row.id < before}
+    heard = model.reader.in_batches(
+        lambda batch: heard_in(
+            model.reader, judge.disputes(judge.gather(batch, None, False), False)
+        ),
+        list(lines.values()),
+    )
+    lessons = [
+        Lesson.of(*each, tokenise(references[name].text))
+        for name, of_line in zip(lines, heard, strict=True)
+        for each in of_line
+    ]
+    VERDICT_FILE.write_text(fitted(lessons, start).model_dump_json(indent=2) + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="an ESPnet decode folder that also holds `ref`")
+    parser.add_argument(
+        "--before", default="BAC009S0904", help="fit on the ids that sort before this"
+    )
+    arguments = parser.parse_args()
+    fit(arguments.folder, arguments.before)

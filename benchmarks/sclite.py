@@ -1,6 +1,7 @@
 """Compare error totals with those of Debian's `sctk sclite`, before and after correction."""
 
 import re
+import shlex
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,14 +14,15 @@ from asrfix.data.pairs import read_pairs
 from asrfix.scoring.report import markdown_table
 from asrfix.scoring.score import score
 
+SCLITE = shlex.split("sctk sclite -r ref.trn trn -h hyp.trn trn -i spu_id -e utf-8 -o rsum stdout")
+
 
 def sclite(references: Sequence[str], hypotheses: Sequence[str]) -> str:
     with TemporaryDirectory() as folder:
         for name, texts in (("ref", references), ("hyp", hypotheses)):
             rows = (f"{' '.join(text)} (s_{i})\n" for i, text in enumerate(texts))
-            Path(folder, name).write_text("".join(rows), "utf-8")
-        command = "sctk sclite -r ref trn -h hyp trn -i spu_id -e utf-8 -o rsum stdout"
-        report = subprocess.check_output(command.split(), cwd=folder, text=True)
+            Path(folder, f"{name}.trn").write_text("".join(rows), "utf-8")
+        report = subprocess.check_output(SCLITE, cwd=folder, text=True)
     (line,) = re.findall(r"\| Sum .*", report)
     return "{} + {} + {} = {}".format(*re.findall(r"\d+", line)[3:7])
 

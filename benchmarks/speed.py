@@ -1,32 +1,41 @@
-"""Time asrfix beside pycorrector's MacBertCorrector, and measure the commands' memory.
+"""Time every feature through the command and Python, beside the peers, with peak memory.
 
-Needs `pip install '.[train,benchmark]'`, $ASRFIX_DATA and an otherwise idle Linux machine.
+Needs `pip install '.[train,benchmark]'`, Debian's sctk, $ASRFIX_DATA and an idle Linux machine.
 """
 
 import argparse
 import json
-import os
+import re
+import shlex
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
-from itertools import cycle, islice
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from evaluation_data import data_folder
+import insides
+import workloads
+from sclite import SCLITE
 
-from asrfix.data.pairs import Pair, read_pairs
-from asrfix.data.pseudo import write_pairs
+from asrfix.data.pairs import Pair
 from asrfix.models.bert.pretrained import find_base_model
 from asrfix.models.bert.settings import BertSettings
 from asrfix.models.folder import ModelFolder
 from asrfix.scoring.report import markdown_table
 
+PARTS = ("race", "features", "engine", "training")
 CONTENDERS = ("asrfix", "pycorrector")
 COLD_STARTS = 3
+# A child's peak memory counts its parent's, so a small process stands between.
+METER = """
+import os, subprocess, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL).pid, 0)
+print(f"{time.perf_counter() - start:.2f} {usage.ru_maxrss / 1024:.0f}")
+sys.exit(bool(status))
+"""
 
 
 def contend(name: str, threads: int, lines: Path) -> dict[str, float]:
@@ -61,38 +70,54 @@ def race(pairs: list[Pair], threads: int, folder: Path) -> Iterator[list[str]]:
         yield [measure, str(threads), f"{ours:.3g}", f"{theirs:.3g}", f"{gain:.1f}×"]
 
 
-def time_commands(pairs: list[Pair], size: int, folder: Path) -> Iterator[list[str]]:
-    write_pairs(islice(cycle(pairs), size), folder)
-    hyp, ref, out = folder / "hyp", folder / "ref", folder / "corrected"
-    commands: dict[str, list[str | Path]] = {
-        "correct": [hyp, "-o", out],
-        "score": ["--ref", ref, "--hyp", out, "--baseline", hyp],
-        "align": [folder, "-o", folder / "align"],
-        "noise": [ref, "--format", "kaldi", "--profile", folder / "align/noise.json"],
-    }
-    for name, arguments in commands.items():
-        start = time.perf_counter()
-        command = [sys.executable, "-m", "asrfix", name, *arguments]
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit(f"asrfix {name} failed")
-        seconds = time.perf_counter() - start
-        yield [f"`asrfix {name}`", f"{size:,}", f"{seconds:.1f}", f"{usage.ru_maxrss / 1024:.0f}"]
+def python(folder: Path, *arguments: str) -> list[str]:
+    done = subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(done.stderr)
+    return done.stdout.split()
+
+
+def features(size: int, only: str, models: Sequence[Path], folder: Path) -> Iterator[list[str]]:
+    workloads.write_inputs(folder, size)
+    for name, command, call in workloads.jobs(models):
+        if not re.search(only, name):
+            continue
+        figures = python(folder, "-c", METER, sys.executable, "-m", "asrfix", *shlex.split(command))
+        called = f"{float(*python(folder, workloads.__file__, call)):.3f}" if call else ""
+        yield [name, f"{size:,}", *figures, called]
+        if name == "score trn":
+            yield ["sclite", f"{size:,}", *python(folder, "-c", METER, *SCLITE), ""]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--threads", type=int, nargs="*", default=[1, 2], help="for the race")
-    parser.add_argument("--sizes", type=int, nargs="*", default=[1, 10_000, 100_000])
-    options = parser.parse_args()
-    pairs = list(read_pairs(data_folder() / "asr/test/aishell1_wenet"))
-    Random(0).shuffle(pairs)
+    add = parser.add_argument
+    add("--parts", nargs="+", choices=PARTS, default=PARTS)
+    add("--threads", type=int, nargs="+", default=[1, 2], help="for the race")
+    add("--sizes", type=int, nargs="+", default=[1, 1000, 100_000], help="of the features")
+    add("--only", default="", metavar="REGEX", help="the features to time")
+    add("--models", type=Path, nargs="*", default=[], help="model folders of other architectures")
+    options, pairs = parser.parse_args(), workloads.sample(1000)
     with TemporaryDirectory() as name:
-        rows = (row for n in options.threads for row in race(pairs[:1000], n, Path(name)))
-        print(markdown_table(("Measure", "Threads", *CONTENDERS, "Gain"), rows), flush=True)
-        rows = (row for size in options.sizes for row in time_commands(pairs, size, Path(name)))
-        print(markdown_table(("Command", "Lines", "Seconds", "Peak memory, MB"), rows))
+        folder = Path(name)
+        tables = {
+            "race": (
+                ("Measure", "Threads", *CONTENDERS, "Gain"),
+                (row for threads in options.threads for row in race(pairs, threads, folder)),
+            ),
+            "features": (
+                ("Feature", "Lines", "Command, s", "Peak memory, MB", "Python, s"),
+                (
+                    row
+                    for size in options.sizes
+                    for row in features(size, options.only, options.models, folder)
+                ),
+            ),
+            "engine": (("Engine", "Figure"), insides.engine(pairs, folder)),
+            "training": (("Training", "Figure"), insides.training(folder)),
+        }
+        for part in options.parts:
+            print(markdown_table(*tables[part]), flush=True)
 
 
 if __name__ == "__main__":

@@ -83,7 +83,7 @@ def lines_of(pairs: Iterable[Pair]) -> set[str]:
 
 
 def shuffled_without(pairs: Iterable[Pair], lines: set[str]) -> list[Pair]:
-    kept = [pair for pair in pairs if lines.isdisjoint(pair)]
+    kept = [pair for pair in dict.fromkeys(pairs) if lines.isdisjoint(pair)]
     # Training shuffles only some thousands of lines at a time.
     Random(0).shuffle(kept)
     return kept
@@ -94,7 +94,7 @@ def write_training(
 ) -> None:
     """Write `train`, `references.txt` and `text.txt`, without any line of a dev or test set."""
     known = lines_of(unseen)
-    pairs = shuffled_without(dict.fromkeys(pairs), known)
+    pairs = shuffled_without(pairs, known)
     write_set(folder / "train", numbered(pairs))
     write_lines(folder / "references.txt", dict.fromkeys(pair.reference for pair in pairs))
     lines = (line for path in texts for line in read_sentences(path))

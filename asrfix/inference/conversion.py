@@ -118,6 +118,7 @@ def convert(folder: ModelFolder, base: Path, output: Path) -> None:
         attended = encoder.attend(layer, hidden)
         if number == layers - 1:
             # From here on no position looks at another.
+            encoder.zeros.clear()
             attended, hidden, words = (
                 encoder.op("Gather", rows, "wanted") for rows in (attended, hidden, words)
             )

@@ -24,7 +24,7 @@ ENCODER, OUTPUT_LAYER, PROBE = "encoder.onnx", "output.onnx", "probe.onnx"
 PROBE_ONES = np.ones((4, 64), np.float32)
 
 
-def _session(path: Path, threads: int, careful: bool = False) -> Any:
+def open_session(path: Path, threads: int, careful: bool = False) -> Any:
     # Unless this is set before the import, ONNX Runtime reports its use to its makers.
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import onnxruntime
@@ -40,7 +40,7 @@ def _session(path: Path, threads: int, careful: bool = False) -> Any:
 
 def _overflows(folder: Path) -> bool:
     """Processors without VNNI clip sums of bytes, unless told to take a slower way."""
-    (sums,) = _session(folder / PROBE, 1).run(None, {"ones": PROBE_ONES})
+    (sums,) = open_session(folder / PROBE, 1).run(None, {"ones": PROBE_ONES})
     return not np.allclose(sums, PROBE_ONES.shape[1], rtol=0.01)
 
 
@@ -49,9 +49,9 @@ class _Engine:
 
     def __init__(self, folder: Path, inventory: Inventory, threads: int) -> None:
         careful = _overflows(folder)
-        self._open, self._opening = partial(_session, folder / ENCODER, careful=careful), Lock()
+        self._open, self._opening = partial(open_session, folder / ENCODER, careful=careful), Lock()
         self._encoders = {threads: self._open(threads)}
-        self._output_layer = _session(folder / OUTPUT_LAYER, 1, careful)
+        self._output_layer = open_session(folder / OUTPUT_LAYER, 1, careful)
         self._outputs = [output.name for output in self._encoders[threads].get_outputs()]
         parts = (i for i in self._encoders[threads].get_inputs() if i.name.startswith("memory"))
         self._no_memory = [np.zeros((1, *part.shape[1:]), np.float32) for part in parts]

@@ -16,8 +16,8 @@ _CONTRIBUTED = "com.microsoft"
 _OPSETS = {"": 17, _CONTRIBUTED: 1}
 # The byte that stands for zero: in the middle, or low for the output of an activation.
 SIGNED, RECTIFIED = 128, 12
-# No range is taken to be narrower than this, which leaves `RECTIFIED` room for GELU's dip.
-_NARROWEST = {SIGNED: 1e-6, RECTIFIED: 3.5}
+# An activation is taken to reach at least this far, which leaves `RECTIFIED` room for GELU's dip.
+_LEAST_REACH = 3.5
 
 
 class Graph:
@@ -27,6 +27,8 @@ class Graph:
         self._inputs: list[onnx.ValueInfoProto] = []
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[onnx.TensorProto] = []
+        # A zero for each token. Clear this when the number of tokens changes.
+        self.zeros: dict[int, str] = {}
         self._names = map("value{}".format, count())
 
     def input(self, name: str, kind: int, *shape: int | str) -> str:
@@ -49,11 +51,15 @@ class Graph:
     def product(self, rows: str, weight: Floats, zero: int = SIGNED) -> str:
         """`rows @ weight.T`. Each token has a scale of its own, so no line sways another."""
         op = self.op
-        reach = op("ReduceMax", op("Abs", rows) if zero == SIGNED else rows, axes=[1])
-        step = op("Div", op("Max", reach, np.float32(_NARROWEST[zero])), np.float32(255 - zero))
+        if zero == SIGNED:
+            reach = op("ReduceMax", op("Abs", rows), axes=[1])
+        else:
+            reach = op("Max", op("ReduceMax", rows, axes=[1]), np.float32(_LEAST_REACH))
+        step = op("Div", reach, np.float32(255 - zero))
         flat = op("Reshape", step, [-1])
-        zeros = op("Expand", np.uint8(zero), op("Shape", flat))
-        whole = op("QuantizeLinear", rows, flat, zeros, axis=0)
+        if zero not in self.zeros:
+            self.zeros[zero] = op("Expand", np.uint8(zero), op("Shape", flat))
+        whole = op("QuantizeLinear", rows, flat, self.zeros[zero], axis=0)
         columns, scales = quantised(weight)
         product = op(
             "MatMulIntegerToFloat", whole, columns.T, np.float32(1), scales, np.uint8(zero)

@@ -19,8 +19,12 @@ class Difference(NamedTuple):
 
 
 def _of_line(original: Tokens, output: Tokens) -> list[Difference]:
-    steps = Levenshtein.editops(original, output).as_list() if original != output else ()
-    return [Difference(KINDS[k], at, "" if k == "delete" else output[to]) for k, at, to in steps]
+    return [
+        Difference(
+            KINDS[step.tag], step.src_pos, "" if step.tag == "delete" else output[step.dest_pos]
+        )
+        for step in (Levenshtein.editops(original, output) if original != output else ())
+    ]
 
 
 def differences(originals: Sequence[Tokens], outputs: Sequence[Tokens]) -> list[list[Difference]]:

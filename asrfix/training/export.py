@@ -60,9 +60,9 @@ def _fitted(proposer: Proposer, config: TrainConfig) -> tuple[Settings | None, V
     if not isinstance(proposer, TwoPasses):
         return tuned or (None, validate_model(proposer, sets, config.goal))
     model = proposer.with_weights(**dict(tuned[0])) if tuned else proposer
-    if config.dev.fit_verdict:
-        model = with_verdict(model, sets, config.goal)
-    dev = validate_model(model, sets, config.goal)
+    rivals = [model, with_verdict(model, sets, config.goal)] if config.dev.fit_verdict else [model]
+    scored = ((rival, validate_model(rival, sets, config.goal)) for rival in rivals)
+    model, dev = max(scored, key=lambda pair: pair[1].merit)
     trust = tuned_trust(model, dev.min_confidence, config.dev)
     return model.with_weights(recogniser=trust).weights, dev
 

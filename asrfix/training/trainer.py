@@ -137,7 +137,7 @@ class Trainer:
 
     def _steps(self, stage: Stage, state: Checkpoint) -> Iterator[tuple[float, float]]:
         """Keep `state` up to date, and yield each step's loss and learning rate."""
-        optimiser = self._new_optimiser()
+        optimiser = self.new_optimiser()
         if state.step:
             optimiser.load_state_dict(state.optimiser)
         for step in StageStream(self.config, stage, self.model).steps(Position(*state.position)):
@@ -145,7 +145,7 @@ class Trainer:
             # Seeding each step makes dropout the same with or without a restart.
             process = self.accelerator.process_index
             torch.manual_seed(self.config.seed + state.step + _SEEDS_APART * process)
-            loss = self._update(step, optimiser, rate)
+            loss = self.update(step, optimiser, rate)
             state.step, state.tokens = state.step + 1, state.tokens + step.tokens
             state.position, state.progress = (*step.following,), step.progress
             state.optimiser = optimiser.state_dict()
@@ -178,13 +178,13 @@ class Trainer:
                     saved_at = time.monotonic()
             bar.update(1 - bar.n)
 
-    def _new_optimiser(self) -> torch.optim.Optimizer:
+    def new_optimiser(self) -> torch.optim.Optimizer:
         trained = [parameter for parameter in self.model.parameters() if parameter.requires_grad]
         decay = self.config.weight_decay
         adam = torch.optim.AdamW(trained, betas=(0.9, 0.98), weight_decay=decay, fused=True)
         return self.accelerator.prepare(adam)
 
-    def _update(self, step: Step, optimiser: torch.optim.Optimizer, rate: float) -> float:
+    def update(self, step: Step, optimiser: torch.optim.Optimizer, rate: float) -> float:
         self.model.train()
         accelerator, total = self.accelerator, torch.zeros((), device=self.accelerator.device)
         share = step.share(accelerator.process_index, accelerator.num_processes)

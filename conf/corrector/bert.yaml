@@ -45,3 +45,4 @@ stages:
 dev:
   pairs: ${paths.dev}
   every_steps: 500
+  fit_verdict: true

@@ -45,3 +45,4 @@ dev:
   sample_lines: 200
   max_harm: 1
   tune_decoding: true
+  fit_verdict: true

@@ -50,7 +50,8 @@ class Passed(NamedTuple):
     def row(self, inventory: Inventory, span: range, shown: Tokens, heard: Tokens) -> Row:
         """`shown` takes the place of the span's tokens."""
         row = inventory.row(shown, heard)
-        if not self.memory:
+        # Nothing is left of a span only if it was the whole line.
+        if not (self.memory and shown):
             return row
         others = [*range(span.start + 1), *range(span.stop + 1, len(self.text) + 2)]
         recall = Recall(self.memory, [self.start + i for i in others], span.start + 1)

@@ -45,7 +45,7 @@ class Reader:
         if len(batches) >= self.threads > 1 and not _IN_POOL.get():
             batches.sort(key=lambda batch: -len(batch) * len(batch[0]))
             with ThreadPoolExecutor(
-                self.threads, initializer=_IN_POOL.set, initargs=[True]
+                self.threads, initializer=_IN_POOL.set, initargs=(True,)
             ) as pool:
                 outputs = list(pool.map(work, batches))
         else:

@@ -112,5 +112,5 @@ def deliberate(reader: Reader, disputes: Sequence[Sequence[Dispute]]) -> list[Ou
             made += proposals
             uneasy += [(dispute.line, proposals)] * has_sequel
         sequels = [Sequel.of(line, made, own[0].start, own[-1].end) for line, own in uneasy]
-        outcomes.append(Outcome(made, sequels))
+        outcomes.append(Outcome(made, [sequel for sequel in sequels if sequel.places]))
     return outcomes

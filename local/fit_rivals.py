@@ -20,12 +20,15 @@ from asrfix.training.fitting import Lesson, fitted, heard_in
 # Lists earn their gain by changing more, so more readings are heard and lower odds will do.
 BREADTH = {"readings": 4, "behind_best": 3.5, "behind_written": 2.0, "sure": 99.0}
 ODDS = {"least_odds": 1.0, "caution": 0.7}
+# A sequel does not see the list, and lengths change at a lower cost.
+LIMITS = {"reach": 3, "slip": 3.6}
 
 
 def fit(folder: Path, before: str) -> None:
     model = asrfix.load().proposer
     assert isinstance(model, TwoPasses) and model.weights.verdict, "the shipped model has a verdict"
-    start = model.weights.verdict.model_copy(update=BREADTH | ODDS)
+    right = {"right": model.weights.verdict.right | {"list_ahead": 1.0}}
+    start = model.weights.verdict.model_copy(update=BREADTH | ODDS | LIMITS | right)
     judge, references = MandarinJudge(model, start), read_table(folder / "ref")
     rows = (row for block in read_blocks(Input(folder)) for row in block.transcripts)
     lines = {row.id: Line.of(row.nbest) for row in rows if row.nbest and row.id < before}

@@ -109,7 +109,7 @@ def test_a_damaged_base_model_is_refused(model, toy_base, tmp_path, name):
 
 def test_a_damaged_cache_is_named(model, toy_base, tmp_path):
     asrfix.load(model, base_model=toy_base)
-    (converted,) = tmp_path.glob("cache/*/model.bin")
+    (converted,) = tmp_path.glob("cache/*/encoder.weights")
     converted.write_bytes(converted.read_bytes()[:1000])
     with pytest.raises(asrfix.AsrfixError, match="delete that folder"):
         asrfix.load(model)

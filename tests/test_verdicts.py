@@ -60,7 +60,7 @@ def test_a_reading_may_leave_nothing_of_a_line(corrector, line):
 
 def test_a_sequel_speaks_only_of_untouched_tokens_nearby():
     made = [Proposal(1, 2, [""], 0.9), Proposal(3, 3, ["加"], 0.9), Proposal(4, 5, ["换"], 0.9)]
-    sequel = Sequel.of("零一二三四五六七八九", made, 4, 5)
+    sequel = Sequel.of("零一二三四五六七八九", made, 4, 5, reach=3)
     assert "".join(sequel.text) == "零二加三换五六七八九"
     later = [Proposal(i, i + 1, [token], 0.5) for i, token in enumerate(sequel.text)]
     placed = [(p.start, *p.tokens) for p in sequel.placed(later)]

@@ -29,6 +29,7 @@ DECODING = {
     "substitution_cost": 0.5,
     "deletion_cost": -1.0,
     "insertion_cost": 1.0,
+    "repeat_cost": 0.0,
     "length_power": 0.0,
 }
 # Written by local/fit_rivals.py.
@@ -78,6 +79,8 @@ class Rivals:
 
         return {
             "clue": self.weight * max([self.floor, *holding]),
+            # Sorted lists never have this, so fitting leaves its weight as it is.
+            "list_ahead": self.weight * max([0.0, *holding]),
             "listed": bool(holding),
             "list_for": mass(holding),
             "list_against": mass(odds for other, odds in held if other == written),

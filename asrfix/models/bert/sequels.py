@@ -7,7 +7,7 @@ from asrfix.models.bert.glances import changed
 from asrfix.models.proposals import Proposal
 from asrfix.text.alignment import Tokens
 
-_CONTEXT, _REACH = 14, 3
+_CONTEXT = 14
 
 
 class Sequel(NamedTuple):
@@ -17,12 +17,14 @@ class Sequel(NamedTuple):
     places: dict[int, int]
 
     @classmethod
-    def of(cls, line: Tokens, made: Sequence[Proposal], start: int, end: int) -> "Sequel":
+    def of(
+        cls, line: Tokens, made: Sequence[Proposal], start: int, end: int, reach: int
+    ) -> "Sequel":
         changes = {p.start + p.end: "".join(p.tokens) for p in made}
         shown = changed(
             line, changes, range(max(start - _CONTEXT, 0), min(end + _CONTEXT, len(line)))
         )
-        near = range(2 * (start - _REACH), 2 * (end + _REACH))
+        near = range(2 * (start - reach), 2 * (end + reach))
         places = {i: p // 2 for i, p in enumerate(shown) if p in near and p not in changes}
         return cls(tuple(shown.values()), places)
 

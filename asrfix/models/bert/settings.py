@@ -30,6 +30,11 @@ class Verdict(Settings):
     least_chance: Share = 0.15
     # A change whose neighbour then has log-odds of being right below this gets a sequel.
     uneasy: float = 2.5
+    # How many tokens on each side of that change the sequel may correct.
+    reach: NonNegativeInt = 14
+    # A doubled or missing character this far ahead is mended unheard. References keep their
+    # readers' slips, so the fitted weights would never mend one.
+    slip: float = 1.6
 
 
 class Decoding(Settings):

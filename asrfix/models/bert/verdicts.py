@@ -73,16 +73,22 @@ def _sum(weights: Signs, signs: Signs) -> float:
     return sum(weights.get(name, 0.0) * value for name, value in signs.items())
 
 
-def settle(dispute: Dispute, hearing: Hearing) -> tuple[list[Proposal], bool]:
-    """Return the changes, and whether they leave a neighbour in doubt.
+def _is_slip(contest: Contest, hearing: Hearing, verdict: Verdict) -> bool:
+    reading, signs = next(iter(hearing.items()))
+    return contest.scores[reading] > verdict.slip and not {"replaced", "dropped"} & signs.keys()
+
+
+def settle(dispute: Dispute, hearing: Hearing) -> tuple[list[Proposal], int]:
+    """Return the changes and, if they leave a neighbour in doubt, the reach of their sequel.
 
     Three things may be so: what is written is right, a reading is, or neither.
     """
     line, _, contest, ranker = dispute
-    if not (verdict := ranker.weights.verdict):
-        return list(ranker.settle(line, contest)), False
+    verdict = ranker.weights.verdict
+    if not verdict or (hearing and _is_slip(contest, hearing, verdict)):
+        return list(ranker.settle(line, contest)), 0
     if not (signs := list(hearing.values())):
-        return [], False
+        return [], 0
     scores = [0.0, _sum(verdict.neither, signs[0]), *(_sum(verdict.right, s) for s in signs)]
     written, _, *chances = np.exp(log_softmax(np.array(scores))).tolist()
     best = signs[chances.index(max(chances))]
@@ -91,9 +97,9 @@ def settle(dispute: Dispute, hearing: Hearing) -> tuple[list[Proposal], bool]:
     risk = math.exp(best["rest"] / stretched) * stretched**ranker.weights.length_power
     odds = verdict.least_odds + verdict.caution * risk
     if max(chances) < max(odds * written, verdict.least_chance):
-        return [], False
+        return [], 0
     proposals = contest.proposals(dict(zip(hearing, chances, strict=True)), 0.0)
-    return list(proposals), best["neighbour"] < verdict.uneasy
+    return list(proposals), verdict.reach * (best["neighbour"] < verdict.uneasy)
 
 
 class Outcome(NamedTuple):
@@ -108,9 +114,10 @@ def deliberate(reader: Reader, disputes: Sequence[Sequence[Dispute]]) -> list[Ou
         made: list[Proposal] = []
         uneasy = []
         for dispute in of_line:
-            proposals, has_sequel = settle(dispute, next(hearings))
-            made += proposals
-            uneasy += [(dispute.line, proposals)] * has_sequel
-        sequels = [Sequel.of(line, made, own[0].start, own[-1].end) for line, own in uneasy]
+            own, reach = settle(dispute, next(hearings))
+            made += own
+            if reach:
+                uneasy.append((dispute.line, own[0].start, own[-1].end, reach))
+        sequels = [Sequel.of(line, made, *where) for line, *where in uneasy]
         outcomes.append(Outcome(made, [sequel for sequel in sequels if sequel.places]))
     return outcomes

@@ -18,7 +18,7 @@ from asrfix.text.view import tokenise
 from asrfix.training.fitting import Lesson, fitted, heard_in
 
 # Lists earn their gain by changing more, so more readings are heard and lower odds will do.
-BREADTH = {"readings": 4, "behind_best": 3.5, "behind_written": 2.0, "sure": 99.0}
+BREADTH = {"readings": 4, "behind_best": 3.5, "behind_written": 3.0, "sure": 99.0}
 ODDS = {"least_odds": 1.0, "caution": 0.7}
 # A sequel does not see the list, and lengths change at a lower cost.
 LIMITS = {"reach": 3, "slip": 3.6}

@@ -93,3 +93,10 @@ def test_correcting_leaves_no_trace_of_a_report(spawn, corrector, tmp_path, monk
     process = spawn("correct", HOME=str(tmp_path), XDG_CACHE_HOME=str(tmp_path))
     assert process.communicate(f"{LINE}\n".encode())[0].decode() == LINE.replace("绿", "率") + "\n"
     assert not list(tmp_path.iterdir())
+
+
+def test_long_lists_get_the_same_edits_alone_and_in_a_full_batch(corrector):
+    text = "，".join([LINE] * 6)
+    lists = [asrfix.NBest([text, text.replace("房", "方", 1)])] * 11
+    assert corrector.correct_many(lists)[0] == corrector.correct(lists[0])
+    assert corrector.correct(lists[0]).edits

@@ -16,6 +16,7 @@ from asrfix.models.bert.decoding import Brief, TwoPasses
 from asrfix.models.bert.doubts import Doubt, Lead
 from asrfix.models.bert.glances import Passed
 from asrfix.models.bert.ranking import Clue, Ranker
+from asrfix.models.bert.reader import BATCH_TOKENS
 from asrfix.models.bert.settings import Verdict
 from asrfix.models.bert.verdicts import Dispute, Outcome, deliberate
 from asrfix.models.proposals import Proposal
@@ -96,7 +97,9 @@ class MandarinJudge:
             )
             leads = [lead._replace(place=lead.place - 2 * start) for lead in inside]
             briefs.append(Brief(leads, before[-_NEIGHBOUR_TOKENS:], after[:_NEIGHBOUR_TOKENS]))
-        found = self.model.read(texts, briefs)
+        # A glance cannot see neighbouring lines, and a longer line than this has a batch to itself.
+        remember = not context and all(len(line) <= BATCH_TOKENS for line in lines)
+        found = self.model.read(texts, briefs, remember)
         for (i, window), (doubts, passed) in zip(pieces, found, strict=True):
             cases[i].passed.append((window, passed))
             placed = (replace(doubt, place=doubt.place + 2 * window.start) for doubt in doubts)

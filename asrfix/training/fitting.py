@@ -20,7 +20,7 @@ from asrfix.models.proposals import Proposal, Proposing
 from asrfix.tasks import Goal
 from asrfix.text.alignment import Tokens
 from asrfix.text.view import tokenise
-from asrfix.text.windows import windows
+from asrfix.text.windows import WINDOW
 from asrfix.training.validation import DevSets, validate_model
 
 # Of the pull towards the starting weights, which is all that a small dev set can rely on.
@@ -93,34 +93,31 @@ def with_verdict(model: TwoPasses, sets: DevSets, goal: Goal) -> TwoPasses:
     if not model.weights.verdict:
         shipped = BertSettings(**ModelFolder.open("zh").config.settings)
         model = model.with_weights(**dict(shipped.decoding))
-    pairs = [
-        (tuple(tokenise(item.hypothesis)), tokenise(item.reference))
-        for items in sets.values()
-        for item in items
-    ]
-    lines = list({line[w.start : w.end]: 0 for line, _ in pairs for w in windows(len(line))})
-    found = model.reader.in_batches(lambda b: heard_in(model.reader, model.disputes(b)), lines)
-    heard: dict[Tokens, Heard] = dict(zip(lines, found, strict=True))
-    # A line of several windows is not in `heard`, since its reference cannot be cut to match.
-    lessons = [Lesson.of(*each, meant) for line, meant in pairs for each in heard.get(line, ())]
+    known: dict[Tokens, Heard] = {}
+
+    def heard(lines: Sequence[Tokens]) -> list[Heard]:
+        new = [line for line in dict.fromkeys(map(tuple, lines)) if line not in known]
+        found = model.reader.in_batches(lambda b: heard_in(model.reader, model.disputes(b)), new)
+        known.update(zip(new, found, strict=True))
+        return [known[tuple(line)] for line in lines]
+
+    pairs = [(tokenise(i.hypothesis), tokenise(i.reference)) for i in chain(*sets.values())]
+    # The reference of a longer line cannot be cut to match its windows.
+    pairs = [pair for pair in pairs if 0 < len(pair[0]) <= WINDOW]
+    of_lines = zip(heard([line for line, _ in pairs]), pairs, strict=True)
+    lessons = [Lesson.of(*each, meant) for of_line, (_, meant) in of_lines for each in of_line]
     assert model.weights.verdict, "the shipped model has one"
     verdict, usual = fitted(lessons, model.weights.verdict), Verdict()
 
+    def with_odds(factor: float) -> TwoPasses:
+        odds = {key: round(factor * getattr(usual, key), 2) for key in ("least_odds", "caution")}
+        return model.with_weights(verdict=verdict.model_copy(update=odds))
+
     def merit(rival: TwoPasses) -> float:
-        def propose(texts: Sequence[Tokens]) -> list[list[Proposal]]:
-            return [
-                [
-                    p
-                    for d, h in heard[tuple(t)]
-                    for p in settle(d._replace(ranker=rival.ranker), h)[0]
-                ]
-                for t in texts
-            ]
+        def settled(of_line: Heard) -> list[Proposal]:
+            return [p for d, h in of_line for p in settle(d._replace(ranker=rival.ranker), h)[0]]
 
-        return validate_model(Proposing(propose), sets, goal).merit
+        proposer = Proposing(lambda lines: list(map(settled, heard(lines))))
+        return validate_model(proposer, sets, goal).merit
 
-    odds = (
-        {"least_odds": round(k * usual.least_odds, 2), "caution": round(k * usual.caution, 2)}
-        for k in _ODDS_FACTORS
-    )
-    return max((model.with_weights(verdict=verdict.model_copy(update=o)) for o in odds), key=merit)
+    return max(map(with_odds, _ODDS_FACTORS), key=merit)

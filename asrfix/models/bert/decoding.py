@@ -1,4 +1,4 @@
-"""Decode in two passes through one encoder.
+"""Decode in two passes through one encoder, and a verdict.
 
 The first pass reads the line and doubts some places. The second reads it again with those
 masked, so that sound and context speak without the pull of the written character.
@@ -19,7 +19,7 @@ from asrfix.models.bert.heads import Judgement
 from asrfix.models.bert.inventory import Row
 from asrfix.models.bert.labels import Fate
 from asrfix.models.bert.ranking import Ranker
-from asrfix.models.bert.reader import BATCH_TOKENS, Reader
+from asrfix.models.bert.reader import Reader
 from asrfix.models.bert.settings import Decoding
 from asrfix.models.bert.verdicts import Dispute, Outcome, deliberate
 from asrfix.models.proposals import Choices, Proposal, Tunable
@@ -36,7 +36,6 @@ _TRUSTED = np.log(0.6)
 # The output layer is costly, so it skips tokens that the duration head keeps this surely. The
 # bar is high because that head overlooks some errors that the output layer is certain of.
 _SURELY_KEPT = np.log(0.998)
-_MOST_REMEMBERED = BATCH_TOKENS
 # A weak recogniser strays further from the sound, and is more often wrong. A cost is what a
 # change pays beyond a homophone's affinity.
 _SOUND_WEIGHTS, _COSTS, _HOMOPHONE_AFFINITY = (0.34, 0.17, 0.0), (0.6, 0.0, -0.6), 9.1
@@ -126,11 +125,11 @@ class TwoPasses(Tunable):
     def _deliberated(self, lines: Sequence[Tokens]) -> list[Outcome]:
         return self.reader.in_batches(lambda b: deliberate(self.reader, self.disputes(b)), lines)
 
-    def read(self, lines: Sequence[Tokens], briefs: Sequence[Brief] = ()) -> list[Findings]:
-        briefs = briefs or [Brief()] * len(lines)
-        # A memory takes 74 kB a token, and knows nothing of neighbouring lines.
-        remember = bool(self.weights.focus) and sum(map(len, lines)) <= _MOST_REMEMBERED
-        remember &= not any(brief.before or brief.after for brief in briefs)
+    def read(
+        self, lines: Sequence[Tokens], briefs: Sequence[Brief] = (), remember: bool = True
+    ) -> list[Findings]:
+        """A memory takes 74 kB a token, so `remember` only a batch at a time."""
+        briefs, remember = briefs or [Brief()] * len(lines), remember and self.weights.focus > 0
         rows = list(map(self._first_row, lines, briefs))
         first = self.reader.read(rows, self._first_pass, remember=remember)
         masked_rows = [

@@ -69,7 +69,7 @@ def training(folder: Path) -> Iterator[list[str]]:
     import torch
 
     from asrfix.training.config import read_config
-    from asrfix.training.stream import Position, StageStream
+    from asrfix.training.stream import Position, StageStream, Step
     from asrfix.training.trainer import Trainer
 
     torch.set_num_threads(1)
@@ -79,7 +79,8 @@ def training(folder: Path) -> Iterator[list[str]]:
     paths = [f"paths.text={text}", f"paths.train={pairs}", f"paths.dev={pairs}", f"output={folder}"]
     config = read_config(Path(__file__).parent.parent / "conf/corrector/bert.yaml", paths)
     trainer, stage = Trainer(config), config.stages[0]
-    stream, steps = StageStream(config, stage, trainer.model), []
+    stream = StageStream(config, stage, trainer.model)
+    steps: list[Step] = []
     # The first step also builds the noiser's tables.
     next(stream.steps(Position()))
     preparing = _seconds(lambda: steps.extend(stream.steps(Position())))

@@ -96,7 +96,7 @@ def test_correcting_leaves_no_trace_of_a_report(spawn, corrector, tmp_path, monk
 
 
 def test_long_lists_get_the_same_edits_alone_and_in_a_full_batch(corrector):
-    text = "，".join([LINE] * 6)
+    text = "，".join([LINE, *["孩子们放学以后都在操场上踢足球"] * 6])
     lists = [asrfix.NBest([text, text.replace("房", "方", 1)])] * 11
     assert corrector.correct_many(lists)[0] == corrector.correct(lists[0])
     assert corrector.correct(lists[0]).edits

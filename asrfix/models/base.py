@@ -20,6 +20,7 @@ from asrfix.models import model_class
 from asrfix.models.folder import ModelContents, ModelFolder
 from asrfix.models.proposals import Proposer
 from asrfix.settings import Settings
+from asrfix.tasks import Task
 from asrfix.text.alignment import Tokens
 from asrfix.text.sounds import Floats
 
@@ -36,6 +37,7 @@ class Material:
     # A local copy of the pretrained model that the settings name.
     base_model: Path | None = None
     confusions: ConfusionSets = field(default_factory=lambda: ConfusionSets({}, {}))
+    task: Task = "asr"
 
     def confusion_tables(self, system: str) -> dict[str, Any]:
         if not all(self.confusions):

@@ -57,6 +57,9 @@ class BertFastCorrect(SoundBert):
     @classmethod
     def grow(cls, settings: BertSettings, parent: ModelFolder, material: Material) -> Self:
         model = super().grow(settings, parent, material)
+        if material.task != parent.task:
+            # Decoding that was fitted to one task is no guide to another.
+            model.settings = model.settings.model_copy(update={"decoding": settings.decoding})
         model.adopt_shapes(material.confusions.shapes)
         return model
 

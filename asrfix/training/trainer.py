@@ -78,7 +78,9 @@ def _first_model(config: TrainConfig, base_model: Path | None) -> CorrectorModel
         lines = islice(mix(sources, [1] * len(sources), "material"), _MATERIAL_LINES)
         yield from (line.pair for line in lines)
 
-    material = Material(config.noise.load(), sample(), base_model, config.noise.confusion_sets)
+    material = Material(
+        config.noise.load(), sample(), base_model, config.noise.confusion_sets, config.task
+    )
     if config.start_from:
         return kind.grow(settings, ModelFolder.open(config.start_from), material)
     return kind.create(settings, material)

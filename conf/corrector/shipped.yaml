@@ -71,8 +71,7 @@ stages:
 dev:
   every_steps: 5000
   sample_lines: 400
-  # A fifth of this is slips in the references, which the model mends.
-  max_harm: 0.013
+  max_harm: 0.012
   fit_verdict: true
   pairs:
     - ${paths.data}/asr/dev/aishell1_wenet

@@ -45,4 +45,3 @@ dev:
   sample_lines: 200
   max_harm: 1
   tune_decoding: true
-  fit_verdict: true

@@ -11,11 +11,12 @@ from asrfix.evidence.line import Line
 from asrfix.evidence.mandarin import MandarinJudge
 from asrfix.evidence.rivals import VERDICT_FILE
 from asrfix.formats.blocks import Input
+from asrfix.formats.nbest import NBest
 from asrfix.formats.readers import read_blocks
 from asrfix.formats.tables import read_table
 from asrfix.models.bert.decoding import TwoPasses
 from asrfix.text.view import tokenise
-from asrfix.training.fitting import Lesson, fitted, heard_in
+from asrfix.training.fitting import Heard, Lesson, fitted, heard_in
 
 # Lists earn their gain by changing more, so more readings are heard and lower odds will do.
 BREADTH = {"readings": 4, "behind_best": 3.5, "behind_written": 3.0, "sure": 99.0}
@@ -31,16 +32,23 @@ def fit(folder: Path, before: str) -> None:
     start = model.weights.verdict.model_copy(update=BREADTH | ODDS | LIMITS | right)
     judge, references = MandarinJudge(model, start), read_table(folder / "ref")
     rows = (row for block in read_blocks(Input(folder)) for row in block.transcripts)
-    lines = {row.id: Line.of(row.nbest) for row in rows if row.nbest and row.id < before}
-    heard = model.reader.in_batches(
-        lambda batch: heard_in(
-            model.reader, judge.disputes(judge.gather(batch, None, False), False)
+    lists = [(row.id, row.nbest) for row in rows if row.nbest and row.id < before]
+    # Users' lists are also short, or without scores.
+    names, lines = zip(
+        *(
+            (name, Line.of(variant))
+            for name, whole in lists
+            for variant in (whole, whole.first(3), NBest(whole.texts))
         ),
-        list(lines.values()),
+        strict=True,
     )
+
+    def hear(batch: list[Line]) -> list[Heard]:
+        return heard_in(judge.model.reader, judge.disputes(judge.gather(batch, None, False), False))
+
     lessons = [
         Lesson.of(*each, tokenise(references[name].text))
-        for name, of_line in zip(lines, heard, strict=True)
+        for name, of_line in zip(names, model.reader.in_batches(hear, lines), strict=True)
         for each in of_line
     ]
     VERDICT_FILE.write_text(fitted(lessons, start).model_dump_json(indent=2) + "\n", "utf-8")

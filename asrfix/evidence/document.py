@@ -31,6 +31,8 @@ class DocumentWeights(Settings):
     # An occurrence counts by the model's belief in it, to this power. Recognisers repeat their
     # mistakes, so it has to be nearly sure.
     strictness: float = 20.0
+    # Whole lines with neighbours make the model surer than the glances that it was fitted on.
+    change_cost: float = 0.45
 
 
 def echoes(lines: Sequence[Tokens], sounds: Sounds) -> list[list[Lead]]:
@@ -96,4 +98,6 @@ class InDocument:
         document, (left, right) = self.document, surroundings(self.tokens, stretch)
         text, lexicon = left + "".join(reading) + right, document.lexicon
         known = lexicon.score(text, lambda word: document.recurring(self.number, word))
-        return {"clue": document.weights.weight * (known - lexicon.score(text))}
+        written = self.tokens[stretch[0].place // 2 : (stretch[-1].place + 1) // 2]
+        cost = document.weights.change_cost * ("".join(reading) != "".join(written))
+        return {"clue": document.weights.weight * (known - lexicon.score(text)) - cost}

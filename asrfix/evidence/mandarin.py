@@ -97,7 +97,7 @@ class MandarinJudge:
             )
             leads = [lead._replace(place=lead.place - 2 * start) for lead in inside]
             briefs.append(Brief(leads, before[-_NEIGHBOUR_TOKENS:], after[:_NEIGHBOUR_TOKENS]))
-        # A glance cannot see neighbouring lines, and a longer line than this has a batch to itself.
+        # A glance cannot see neighbouring lines, and a very long line's memory would be too large.
         remember = not context and all(len(line) <= BATCH_TOKENS for line in lines)
         found = self.model.read(texts, briefs, remember)
         for (i, window), (doubts, passed) in zip(pieces, found, strict=True):

@@ -27,13 +27,14 @@ class Passed(NamedTuple):
 
     Attributes:
         kept: Each token's log-probability of staying as it is.
+        memory: Empty if the first pass left none.
         start: Where its row begins in the `memory` of its batch.
         focus: How many tokens a glance computes.
     """
 
     text: Tokens
     kept: Floats
-    memory: Memory | None
+    memory: Memory
     start: int
     focus: int
 

@@ -14,7 +14,7 @@ from asrfix.formats.nbest import NBest
 from asrfix.formats.splice import Correction, Edit
 
 if TYPE_CHECKING:
-    from asrfix.inference.corrector import Corrector, GivenTerms
+    from asrfix.correct.corrector import Corrector, GivenTerms
 
 __all__ = ["AsrfixError", "Correction", "Edit", "NBest", "espnet", "load"]
 __version__ = "0.3.0"
@@ -51,7 +51,7 @@ def load(
         AsrfixError: The model is unknown or damaged, or its base model cannot be had.
     """
     # Imported here so that scoring and noising start without the engine.
-    from asrfix.inference.loading import Runtime, load_corrector
+    from asrfix.correct.loading import Runtime, load_corrector
 
     base_folder = None if base_model is None else Path(base_model)
     runtime = Runtime(base_folder, threads, device, precision, beam)

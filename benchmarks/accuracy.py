@@ -10,9 +10,9 @@ from evaluation_data import data_folder
 from rapidfuzz.distance.Levenshtein import distance
 
 from asrfix.cli.options import add_model_options, load_model
-from asrfix.data.pairs import Pair, read_pairs, read_sentences
+from asrfix.correct.corrector import Corrector
+from asrfix.formats.pairs import Pair, read_pairs, read_sentences
 from asrfix.formats.splice import Correction, splice
-from asrfix.inference.corrector import Corrector
 from asrfix.scoring.report import interval, markdown_table, percent
 from asrfix.scoring.score import score
 from asrfix.scoring.units import Units

@@ -9,8 +9,8 @@ from random import Random
 
 from evaluation_data import data_folder
 
-from asrfix.data.pairs import read_pairs
-from asrfix.data.pseudo import write_pairs
+from asrfix.formats.pairs import read_pairs
+from asrfix.training.pseudo import write_pairs
 
 
 def main() -> None:

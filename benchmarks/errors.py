@@ -8,8 +8,8 @@ import rjieba
 from evaluation_data import data_folder
 
 import asrfix
-from asrfix.data.pairs import read_pairs
-from asrfix.models.bert.decoding import TwoPasses
+from asrfix.formats.pairs import read_pairs
+from asrfix.models.phonetic_bert.decoding import TwoPasses
 from asrfix.scoring.report import markdown_table
 from asrfix.text.alignment import token_edits
 from asrfix.training.fitting import Heard, heard_in

@@ -9,10 +9,10 @@ from typing import Any
 from evaluation_data import data_folder, nbest_lists
 
 import asrfix
-from asrfix.data.pairs import read_sentences
+from asrfix.correct.corrector import Corrector
 from asrfix.formats.nbest import NBest
+from asrfix.formats.pairs import read_sentences
 from asrfix.formats.tables import read_table
-from asrfix.inference.corrector import Corrector
 from asrfix.scoring.oracle import oracle_error_rate
 from asrfix.scoring.report import interval, markdown_table, percent
 from asrfix.scoring.score import score

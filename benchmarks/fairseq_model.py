@@ -12,8 +12,8 @@ from pathlib import Path
 import torch
 from evaluation_data import data_folder
 
-from asrfix.data.pairs import Pair, read_pairs
 from asrfix.fairseq.parallel_text import write_parallel_text
+from asrfix.formats.pairs import Pair, read_pairs
 
 _TRAINING = (
     "--cpu --arch transformer --share-all-embeddings --encoder-normalize-before "

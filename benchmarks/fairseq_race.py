@@ -18,16 +18,16 @@ import torch
 from evaluation_data import data_folder
 from fairseq_model import binarise, build, fairseq
 
-from asrfix.data.batching import token_batches
-from asrfix.data.pairs import Pair, read_pairs
+from asrfix.engines.transformer import FastTransformer
 from asrfix.fairseq.importing import import_fairseq
-from asrfix.inference.transformer_engine import FastTransformer
-from asrfix.models.autoregressive.search import Search
-from asrfix.models.autoregressive.symbols import Generation
+from asrfix.formats.pairs import Pair, read_pairs
+from asrfix.models.batching import token_batches
 from asrfix.models.fastcorrect import FastCorrect, FastCorrectSettings
 from asrfix.models.folder import ModelFolder
 from asrfix.models.subwords import Subwords
-from asrfix.models.transformer import Transformer
+from asrfix.models.transformer.from_scratch import Transformer
+from asrfix.models.transformer.search import Search
+from asrfix.models.transformer.symbols import Generation
 from asrfix.scoring.report import markdown_table
 from asrfix.text.alignment import Tokens
 from asrfix.text.view import tokenise

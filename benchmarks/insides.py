@@ -13,9 +13,9 @@ import numpy as np
 from evaluation_data import data_folder
 
 import asrfix
-from asrfix.data.pairs import Pair
-from asrfix.inference import engine as fast_engine
-from asrfix.inference.graph import FLOAT, Graph
+from asrfix.correct import engine as fast_engine
+from asrfix.engines.onnx_graph import FLOAT, Graph
+from asrfix.formats.pairs import Pair
 
 _PRODUCTS, _STEPS = 400, 6
 

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from evaluation_data import data_folder
 
 import asrfix
-from asrfix.data.pairs import read_pairs
+from asrfix.formats.pairs import read_pairs
 from asrfix.scoring.report import markdown_table
 from asrfix.scoring.score import score
 

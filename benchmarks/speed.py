@@ -19,10 +19,10 @@ import insides
 import workloads
 from sclite import SCLITE
 
-from asrfix.data.pairs import Pair
-from asrfix.models.bert.pretrained import find_base_model
-from asrfix.models.bert.settings import BertSettings
+from asrfix.formats.pairs import Pair
 from asrfix.models.folder import ModelFolder
+from asrfix.models.phonetic_bert.pretrained import find_base_model
+from asrfix.models.phonetic_bert.settings import BertSettings
 from asrfix.scoring.report import markdown_table
 
 PARTS = ("race", "features", "engine", "training")

@@ -16,8 +16,8 @@ from typing import NamedTuple
 from evaluation_data import data_folder, nbest_lists
 
 import asrfix
-from asrfix.data.pairs import Pair, read_pairs, read_sentences
-from asrfix.data.pseudo import write_pairs
+from asrfix.formats.pairs import Pair, read_pairs, read_sentences
+from asrfix.training.pseudo import write_pairs
 
 
 class Job(NamedTuple):
@@ -62,7 +62,7 @@ def sample(size: int) -> list[Pair]:
 
 
 def write_inputs(folder: Path, size: int) -> None:
-    from asrfix.text.dictionary import word_counts
+    from asrfix.lang.zh.dictionary import word_counts
 
     write_pairs(pairs := sample(size), folder)
     contents = files([pair.hypothesis for pair in pairs]) | {"no-edits": ""}

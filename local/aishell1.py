@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import IO
 
 from asrfix.cli.main import guarded
-from asrfix.data.pairs import read_sentences
 from asrfix.errors import AsrfixError
+from asrfix.espnet.data_folder import Utterance, write_data_folder
 from asrfix.files import new_folder, resumable_folder, staged, text_writer
+from asrfix.formats.pairs import read_sentences
 from asrfix.formats.tables import read_table
-from asrfix.recogniser.data_folder import Utterance, write_data_folder
 
 TRANSCRIPT = "aishell_transcript_v0.8.txt"
 AUDIO_LIST = "audio.list"

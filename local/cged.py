@@ -8,10 +8,10 @@ from pathlib import Path
 
 import task_data
 
-from asrfix.data.pairs import Pair
 from asrfix.errors import AsrfixError
 from asrfix.formats.blocks import Input
 from asrfix.formats.cged import diagnosis_lines, read_diagnoses, read_units
+from asrfix.formats.pairs import Pair
 from asrfix.text.alignment import align
 from asrfix.text.diagnosis import mended
 from asrfix.text.windows import sentence_ends

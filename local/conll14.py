@@ -8,8 +8,8 @@ from pathlib import Path
 
 import task_data
 
-from asrfix.data.pairs import Pair
 from asrfix.formats.blocks import Input
+from asrfix.formats.pairs import Pair
 from asrfix.scoring.tasks.m2_file import read_m2
 
 

@@ -1,4 +1,4 @@
-"""Fit the verdict for Mandarin n-best lists, and write it to asrfix/evidence/rivals.json.
+"""Fit the verdict for Mandarin n-best lists, and write it to asrfix/sources/rivals.json.
 
 It starts from the shipped model's verdict, so run it after that has changed.
 """
@@ -7,14 +7,14 @@ import argparse
 from pathlib import Path
 
 import asrfix
-from asrfix.evidence.line import Line
-from asrfix.evidence.mandarin import MandarinJudge
-from asrfix.evidence.rivals import VERDICT_FILE
 from asrfix.formats.blocks import Input
 from asrfix.formats.nbest import NBest
 from asrfix.formats.readers import read_blocks
 from asrfix.formats.tables import read_table
-from asrfix.models.bert.decoding import TwoPasses
+from asrfix.models.phonetic_bert.decoding import TwoPasses
+from asrfix.sources.line import Line
+from asrfix.sources.mandarin import MandarinJudge
+from asrfix.sources.rivals import VERDICT_FILE
 from asrfix.text.view import tokenise
 from asrfix.training.fitting import Heard, Lesson, fitted, heard_in
 

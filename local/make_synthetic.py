@@ -15,9 +15,9 @@ import soundfile
 from espeak import Speaker, Voice
 
 from asrfix.cli.main import guarded
-from asrfix.data.pairs import read_sentences
+from asrfix.espnet.data_folder import Utterance, write_data_folder
 from asrfix.files import new_folder
-from asrfix.recogniser.data_folder import Utterance, write_data_folder
+from asrfix.formats.pairs import read_sentences
 
 SENTENCES = Path(__file__).with_name("sentences")
 VARIANTS = ("m1", "m3", "f2", "f4")

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from random import Random
 
-from asrfix.data.pairs import read_pairs, read_sentences
 from asrfix.files import text_writer
+from asrfix.formats.pairs import read_pairs, read_sentences
 
 # corpus/ntrex_news_zh.txt is missing on purpose: it tests that correct text is left alone.
 CORPORA = (

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import task_data
 
-from asrfix.data.pairs import Pair
 from asrfix.formats.blocks import Input
 from asrfix.formats.cged import read_units
+from asrfix.formats.pairs import Pair
 from asrfix.formats.tables import check_same_ids
 from asrfix.scoring.tasks.sighan import read_passages
 from asrfix.text.script import is_traditional, to_simplified

@@ -8,10 +8,10 @@ from pathlib import Path
 from random import Random
 
 from asrfix.cli.main import guarded
-from asrfix.data.pairs import Pair, read_sentences
 from asrfix.errors import AsrfixError
 from asrfix.files import new_folder, text_writer
 from asrfix.formats.lines import open_input
+from asrfix.formats.pairs import Pair, read_sentences
 from asrfix.formats.segments import read_segments
 
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
-from asrfix.data.examples import Example, cut
+from asrfix.models.examples import Example, cut
 from asrfix.text.alignment import EMPTY, align, count_ngrams, spans, token_edits
 
 COUNTS = {tuple("北京"): 90, tuple("京大"): 10, tuple("飞机"): 70, tuple("去飞"): 2}

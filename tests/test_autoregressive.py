@@ -9,14 +9,14 @@ from hypothesis import strategies as st
 
 import asrfix
 from asrfix.cli.main import main
-from asrfix.models.autoregressive.cursor import cursors
-from asrfix.models.autoregressive.pieces import Pieces
-from asrfix.models.autoregressive.search import Search
-from asrfix.models.autoregressive.settings import TransformerSettings
-from asrfix.models.autoregressive.symbols import END, MASKED, Generation, Symbols
-from asrfix.models.bert_transformer import BertTransformer
 from asrfix.models.folder import ModelFolder
-from asrfix.models.transformer import Transformer
+from asrfix.models.transformer.cursor import cursors
+from asrfix.models.transformer.from_scratch import Transformer
+from asrfix.models.transformer.on_bert import BertTransformer
+from asrfix.models.transformer.pieces import Pieces
+from asrfix.models.transformer.search import Search
+from asrfix.models.transformer.settings import TransformerSettings
+from asrfix.models.transformer.symbols import END, MASKED, Generation, Symbols
 
 NOISY = [fault(sentence) for sentence in toy.TEST for fault in [str, *toy.FAULTS]]
 

@@ -6,9 +6,9 @@ import toy
 import yaml
 from recipe import ROOT, run_recipe
 
-from asrfix.comparison.plan import read_runs
-from asrfix.comparison.summary import Summary
 from asrfix.models import ARCHITECTURES
+from asrfix.training.comparison.plan import read_runs
+from asrfix.training.comparison.summary import Summary
 
 
 def test_the_smoke_list_runs_every_system_once(tmp_path, toy_base):

@@ -3,7 +3,7 @@ import shlex
 import numpy as np
 import pytest
 
-from asrfix.recogniser.data_folder import read_data_folder
+from asrfix.espnet.data_folder import read_data_folder
 
 kaldiio = pytest.importorskip("kaldiio", reason="needs the espnet extra")
 soundfile = pytest.importorskip("soundfile", reason="needs the espnet extra")

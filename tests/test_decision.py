@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from asrfix import Edit
-from asrfix.inference.corrector import Corrector
-from asrfix.inference.decision import decide
+from asrfix.correct.corrector import Corrector
+from asrfix.correct.decision import decide
 from asrfix.models.proposals import Proposal
 from asrfix.text.view import View, tokenise
 from asrfix.text.windows import WINDOW, windows

@@ -7,11 +7,11 @@ import pytest
 import torch
 
 import asrfix
-from asrfix.data.masking import MASK
-from asrfix.data.pairs import read_pairs
-from asrfix.inference.corrector import Corrector
-from asrfix.models.bert_fastcorrect import BertFastCorrect
+from asrfix.correct.corrector import Corrector
+from asrfix.formats.pairs import read_pairs
 from asrfix.models.folder import ModelFolder
+from asrfix.models.masking import MASK
+from asrfix.models.phonetic_bert.model import BertFastCorrect
 
 LINES = [
     "会议室的投影议坏了",

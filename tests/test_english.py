@@ -7,9 +7,9 @@ from recipe import stages_run
 
 import asrfix
 from asrfix import NBest
-from asrfix.data.english_noise import EnglishNoiser
-from asrfix.data.profile import NoiseProfile
-from asrfix.text.english import pronunciations
+from asrfix.lang.en.dictionary import pronunciations
+from asrfix.lang.en.noise import EnglishNoiser
+from asrfix.lang.noise_profile import NoiseProfile
 
 
 @pytest.fixture(scope="module")

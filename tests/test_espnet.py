@@ -17,10 +17,10 @@ from rapidfuzz.distance import Levenshtein
 from recipe import ROOT, run_recipe, stages_run, start_recipe
 
 import asrfix
+from asrfix.correct.corrector import Corrector
+from asrfix.espnet.offline import forestall_downloads
 from asrfix.formats.tables import read_table
-from asrfix.inference.corrector import Corrector
 from asrfix.models.proposals import Proposal
-from asrfix.recogniser.offline import forestall_downloads
 
 pytestmark = pytest.mark.skipif(not find_spec("espnet2"), reason="needs the espnet extra")
 

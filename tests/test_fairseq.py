@@ -7,10 +7,10 @@ import torch
 import toy
 
 import asrfix
-from asrfix.models.autoregressive.pieces import Pieces
-from asrfix.models.autoregressive.search import Search
 from asrfix.models.folder import ModelFolder
-from asrfix.models.transformer import Transformer
+from asrfix.models.transformer.from_scratch import Transformer
+from asrfix.models.transformer.pieces import Pieces
+from asrfix.models.transformer.search import Search
 
 SAMPLE = Path(__file__).with_name("fairseq_sample")
 CHECKPOINT = SAMPLE / "checkpoint_last.pt"

@@ -9,11 +9,11 @@ from rapidfuzz.distance import Levenshtein
 from samples import FORMATS
 
 from asrfix import AsrfixError
+from asrfix.correct.corrector import Corrector
+from asrfix.correct.files import FileCorrector
 from asrfix.formats.blocks import Input
 from asrfix.formats.readers import READERS, read_blocks
 from asrfix.formats.resegment import resegmented
-from asrfix.inference.corrector import Corrector
-from asrfix.inference.files import FileCorrector
 from asrfix.models.proposals import Proposal
 from asrfix.text.view import tokenise
 

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from asrfix import AsrfixError, Edit
-from asrfix.data.pairs import Pair, read_pairs
 from asrfix.files import text_writer
+from asrfix.formats.pairs import Pair, read_pairs
 from asrfix.formats.segments import FORMATS, read_segments
 from asrfix.formats.splice import splice
 

@@ -3,10 +3,10 @@ from random import Random
 
 import pytest
 
-from asrfix.data.batching import token_batches
-from asrfix.data.examples import Example
-from asrfix.data.masking import MASK, mask_correct
-from asrfix.models.bert.labels import Fate, decoder_row, encoder_row
+from asrfix.models.batching import token_batches
+from asrfix.models.examples import Example
+from asrfix.models.masking import MASK, mask_correct
+from asrfix.models.phonetic_bert.labels import Fate, decoder_row, encoder_row
 
 EXAMPLE = Example.of(list("今天嗯我门去机场接人"), list("今天我们去飞机场接人"))
 CORRECT = [i for i, duration in enumerate(EXAMPLE.durations) if duration == 1]

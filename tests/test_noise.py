@@ -6,12 +6,12 @@ import pytest
 import toy
 from pypinyin import lazy_pinyin
 
-from asrfix.data.examples import as_spoken, thin
-from asrfix.data.homophones import Homophones
-from asrfix.data.noise import Noiser
-from asrfix.data.pairs import Pair, read_pairs
-from asrfix.data.profile import NoiseProfile, measure
-from asrfix.data.pseudo import noised_blocks
+from asrfix.formats.pairs import Pair, read_pairs
+from asrfix.lang.noise_profile import NoiseProfile, measure
+from asrfix.lang.zh.homophones import Homophones
+from asrfix.lang.zh.noise import Noiser
+from asrfix.models.examples import as_spoken, thin
+from asrfix.training.pseudo import noised_blocks
 
 PROFILE = NoiseProfile(substitution_rate=0.06, deletion_rate=0.02, insertion_rate=0.01)
 

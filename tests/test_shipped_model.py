@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from asrfix.data.pairs import read_pairs
+from asrfix.formats.pairs import read_pairs
 from asrfix.formats.splice import splice
 from asrfix.scoring.score import score
 from asrfix.text.script import HAN_RUN

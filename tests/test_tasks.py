@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from recipe import ROOT, run_recipe, stages_run
 
-from asrfix.data.confusion_sets import read_alikes
+from asrfix.correct.decision import decide
 from asrfix.errors import AsrfixError
 from asrfix.formats.splice import splice
-from asrfix.inference.decision import decide
+from asrfix.lang.zh.confusion_sets import read_alikes
 from asrfix.models.proposals import Proposal
 from asrfix.text.view import View
 from asrfix.text.windows import sentence_windows

@@ -2,7 +2,7 @@ import pytest
 
 import asrfix
 from asrfix import AsrfixError
-from asrfix.evidence.terms import Terms
+from asrfix.sources.terms import Terms
 
 
 @pytest.mark.parametrize(

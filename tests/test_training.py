@@ -9,9 +9,9 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 import asrfix
 from asrfix.cli.main import main
-from asrfix.data.masking import MASK
-from asrfix.data.pairs import Pair
+from asrfix.formats.pairs import Pair
 from asrfix.models import model_class
+from asrfix.models.masking import MASK
 from asrfix.models.proposals import Proposal
 from asrfix.tasks import Goal
 from asrfix.training.config import Stage, read_config

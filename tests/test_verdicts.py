@@ -10,11 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import asrfix
-from asrfix.models.bert.glances import Passed, changed
-from asrfix.models.bert.rereading import Trial, reread
-from asrfix.models.bert.sequels import Sequel
-from asrfix.models.bert.settings import Verdict
 from asrfix.models.folder import ModelFolder
+from asrfix.models.phonetic_bert.glances import Passed, changed
+from asrfix.models.phonetic_bert.rereading import Trial, reread
+from asrfix.models.phonetic_bert.sequels import Sequel
+from asrfix.models.phonetic_bert.settings import Verdict
 from asrfix.models.proposals import Proposal
 from asrfix.training.fitting import Lesson, fitted
 

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from asrfix.cli.inputs import add_input_options, matched_inputs
 from asrfix.cli.options import add_base_model_option
-from asrfix.data.pairs import Pair
 from asrfix.errors import AsrfixError, training_extra
 from asrfix.formats.blocks import HIDDEN, Input
 from asrfix.formats.lines import check_encoding
+from asrfix.formats.pairs import Pair
 from asrfix.formats.readers import implied_format, read_blocks
 from asrfix.scoring.report import interval, markdown_table, percent
 

@@ -6,11 +6,11 @@ from itertools import chain
 from pathlib import Path
 
 from asrfix.cli.options import add_fairseq_option
-from asrfix.data.durations import write_durations
-from asrfix.data.pairs import read_pairs
-from asrfix.data.profile import measure
 from asrfix.fairseq.parallel_text import write_parallel_text
 from asrfix.files import text_writer
+from asrfix.formats.pairs import read_pairs
+from asrfix.lang.noise_profile import measure
+from asrfix.training.durations import write_durations
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

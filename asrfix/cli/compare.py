@@ -19,12 +19,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     with training_extra("comparing"):
-        from asrfix.comparison.plan import read_runs
+        from asrfix.training.comparison.plan import read_runs
 
         # Before the slow imports, so that a typo is reported at once.
         runs = read_runs(options.config, options.overrides, options.output)
-        from asrfix.comparison.report import write_comparison
-        from asrfix.comparison.runs import complete
+        from asrfix.training.comparison.report import write_comparison
+        from asrfix.training.comparison.runs import complete
     if (gpus := gpus_of(options)) > 1:
         raise AsrfixError("each run of a comparison takes at most one GPU")
     options.output.mkdir(parents=True, exist_ok=True)

@@ -20,13 +20,13 @@ from asrfix.cli.options import (
     positive,
 )
 from asrfix.cli.progress import Failures, Progress
+from asrfix.correct.files import Corrected, FileCorrector
 from asrfix.errors import AsrfixError
 from asrfix.files import text_writer
 from asrfix.formats.blocks import Block, Input
 from asrfix.formats.edit_files import SavedEdits, edit_line
 from asrfix.formats.lines import check_encoding, name_of
 from asrfix.formats.readers import format_of, read_blocks
-from asrfix.inference.files import Corrected, FileCorrector
 
 _LINE_BY_LINE = ("text", "kaldi", "jsonl", "trn")
 

@@ -24,7 +24,7 @@ def run(options: argparse.Namespace) -> None:
     if not sets or len({folder.name for folder in sets}) < len(sets):
         raise AsrfixError("give at least one data folder, each with a name of its own")
     with training_extra("decoding", "espnet"):
-        from asrfix.recogniser.decoding import decode
-        from asrfix.recogniser.model import open_recogniser
+        from asrfix.espnet.decoding import decode
+        from asrfix.espnet.model import open_recogniser
     recogniser, gpus = open_recogniser(options.asr_model), int(options.device == "cuda")
     decode(recogniser, options.config, sets, options.output, cluster_of(options), gpus)

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from asrfix.cli.options import add_cluster_options, add_model_options, corrector_of
+from asrfix.correct.files import Corrected, FileCorrector
 from asrfix.files import text_writer
 from asrfix.formats.blocks import Input
 from asrfix.formats.decode_folder import has_lists
 from asrfix.formats.edit_files import edit_line
 from asrfix.formats.readers import read_blocks
-from asrfix.inference.files import Corrected, FileCorrector
 from asrfix.models.folder import ModelFolder
 from asrfix.scoring.results import Outcome, distinct_names, write_results
 from asrfix.tasks import metric_of

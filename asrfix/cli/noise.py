@@ -5,14 +5,14 @@ from itertools import chain
 from pathlib import Path
 
 from asrfix.cli.options import add_cluster_options, add_fairseq_option, cluster_of
-from asrfix.data.pairs import read_pairs
-from asrfix.data.profile import NoiseProfile, measure
-from asrfix.data.pseudo import Noising, write_pairs
 from asrfix.errors import AsrfixError
 from asrfix.fairseq.parallel_text import write_parallel_text
 from asrfix.files import text_writer
+from asrfix.formats.pairs import read_pairs
 from asrfix.formats.segments import FORMATS
+from asrfix.lang.noise_profile import NoiseProfile, measure
 from asrfix.models.folder import LANGUAGES
+from asrfix.training.pseudo import Noising, write_pairs
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,9 +6,9 @@ from typing import Any
 
 import asrfix
 from asrfix.cluster.jobs import Cluster
+from asrfix.correct.corrector import Corrector
+from asrfix.correct.sharding import ShardedCorrector
 from asrfix.errors import AsrfixError
-from asrfix.inference.corrector import Corrector
-from asrfix.inference.sharding import ShardedCorrector
 from asrfix.models.folder import LANGUAGES
 from asrfix.settings import PRECISIONS
 

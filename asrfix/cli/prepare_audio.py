@@ -20,5 +20,5 @@ def run(options: argparse.Namespace) -> None:
     if options.sample_rate < 1000 or not all(0.5 <= speed <= 2 for speed in options.speeds):
         raise AsrfixError("--sample-rate starts at 1000, and --speeds run from 0.5 to 2")
     with training_extra("preparing audio", "espnet"):
-        from asrfix.recogniser.prepare import prepare
+        from asrfix.espnet.prepare import prepare
     prepare(options.data, options.output, options.sample_rate, options.speeds, cluster_of(options))

@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     with training_extra("training a recogniser", "espnet"):
-        from asrfix.recogniser.training import train_recogniser
+        from asrfix.espnet.training import train_recogniser
     hardware = gpus_of(options), options.num_nodes, cluster_of(options)
     overrides = [f"--{override}" for override in options.overrides]
     data = options.train, options.dev

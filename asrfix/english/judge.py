@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from asrfix.english.language_model import LanguageModel
+from asrfix.engines.causal_lm import LanguageModel
 from asrfix.english.options import Option, folded, listed_options, respellings, trigram_gain
-from asrfix.evidence.confidences import willingness
-from asrfix.evidence.line import Line
+from asrfix.lang.en.dictionary import is_known, word_probability
 from asrfix.models.proposals import Proposal
+from asrfix.sources.confidences import willingness
+from asrfix.sources.line import Line
 from asrfix.text.alignment import Tokens
-from asrfix.text.english import is_known, word_probability
 
 if TYPE_CHECKING:
-    from asrfix.evidence.terms import Terms
+    from asrfix.sources.terms import Terms
 
 # Tokens that the language model reads in front of a change, and after it.
 _BEFORE, _AFTER = 30, 8

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from asrfix.evidence.line import Line
-from asrfix.models.bert.heads import log_softmax
+from asrfix.lang.en.dictionary import homophones, is_known, log_probability, near_words
+from asrfix.models.phonetic_bert.heads import log_softmax
+from asrfix.sources.line import Line
 from asrfix.text.alignment import Tokens
-from asrfix.text.english import homophones, is_known, log_probability, near_words
 from asrfix.text.view import is_word
 
 # The recogniser's log-odds beyond which a candidate is not weighed.

@@ -9,15 +9,15 @@ from asrfix.errors import AsrfixError
 from asrfix.fairseq.checkpoint import Checkpoint, read_checkpoint
 from asrfix.fairseq.dictionary import find_dictionaries, read_dictionary
 from asrfix.files import staged
-from asrfix.models.autoregressive.pieces import Pieces
-from asrfix.models.autoregressive.settings import TransformerSettings
-from asrfix.models.autoregressive.symbols import PADDING
+from asrfix.lang.zh.pinyin import Floats
 from asrfix.models.folder import CARD, check_replaceable, write_folder
 from asrfix.models.rewrites import SPACE
-from asrfix.models.transformer import Transformer
+from asrfix.models.transformer.from_scratch import Transformer
+from asrfix.models.transformer.pieces import Pieces
+from asrfix.models.transformer.settings import TransformerSettings
+from asrfix.models.transformer.symbols import PADDING
 from asrfix.settings import validate
 from asrfix.text.script import HAN_RUN
-from asrfix.text.sounds import Floats
 
 # Options that change what the model computes, and that are not built here.
 _UNSUPPORTED = (

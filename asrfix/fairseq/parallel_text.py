@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 
-from asrfix.data.durations import aligned
-from asrfix.data.pairs import Pair
 from asrfix.files import text_writer
+from asrfix.formats.pairs import Pair
+from asrfix.training.durations import aligned
 
 _FILES = {"source": "src", "target": "tgt", "durations": "dur"}
 

@@ -1,7 +1,20 @@
 """Edits, and the one place that applies them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
+
+Reason = Literal[
+    "low_confidence",
+    "number",
+    "negation",
+    "pronoun",
+    "protected",
+    "no_candidate",
+    "transcripts_disagree",
+    "spelling_varies",
+    "hallucination",
+]
 
 
 @dataclass(frozen=True)
@@ -16,9 +29,31 @@ class Edit:
 
 
 @dataclass(frozen=True)
+class Alternative:
+    text: str
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """`before`, at code points `start` to `end` of the input, may be wrong but was not changed.
+
+    `alternatives` would replace it, the likeliest first. There may be none.
+    """
+
+    start: int
+    end: int
+    before: str
+    reason: Reason
+    error_probability: float
+    alternatives: list[Alternative]
+
+
+@dataclass(frozen=True)
 class Correction:
     text: str
     edits: list[Edit]
+    suggestions: list[Suggestion] = field(default_factory=list)
 
 
 def splice(text: str, edits: Iterable[Edit]) -> str:

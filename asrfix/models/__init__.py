@@ -9,19 +9,19 @@ if TYPE_CHECKING:
     from asrfix.models.base import CorrectorModel
 
 ARCHITECTURES = {
-    "bert_fastcorrect": ("asrfix.models.bert_fastcorrect", "BertFastCorrect"),
+    "bert_fastcorrect": ("asrfix.models.phonetic_bert.model", "BertFastCorrect"),
     "fastcorrect": ("asrfix.models.fastcorrect", "FastCorrect"),
-    "bert_transformer": ("asrfix.models.bert_transformer", "BertTransformer"),
-    "transformer": ("asrfix.models.transformer", "Transformer"),
+    "bert_transformer": ("asrfix.models.transformer.on_bert", "BertTransformer"),
+    "transformer": ("asrfix.models.transformer.from_scratch", "Transformer"),
     "editor": ("asrfix.models.editor.model", "Editor"),
-    "seq2seq": ("asrfix.models.seq2seq", "Seq2Seq"),
-    "s2a": ("asrfix.models.s2a", "S2A"),
-    "felix": ("asrfix.models.felix", "Felix"),
-    "levenshtein": ("asrfix.models.levenshtein", "Levenshtein"),
-    "bert_speller": ("asrfix.models.spellers.bert", "BertSpeller"),
-    "soft_masked_bert": ("asrfix.models.spellers.soft_masked", "SoftMaskedBert"),
-    "faspell": ("asrfix.models.spellers.faspell", "FASPell"),
-    "spell_gcn": ("asrfix.models.spellers.spell_gcn", "SpellGCN"),
+    "seq2seq": ("asrfix.models.transformer.seq2seq", "Seq2Seq"),
+    "s2a": ("asrfix.models.baselines.s2a", "S2A"),
+    "felix": ("asrfix.models.baselines.felix", "Felix"),
+    "levenshtein": ("asrfix.models.baselines.levenshtein", "Levenshtein"),
+    "bert_speller": ("asrfix.models.baselines.bert", "BertSpeller"),
+    "soft_masked_bert": ("asrfix.models.baselines.soft_masked", "SoftMaskedBert"),
+    "faspell": ("asrfix.models.baselines.faspell", "FASPell"),
+    "spell_gcn": ("asrfix.models.baselines.spell_gcn", "SpellGCN"),
 }
 AUTOREGRESSIVE = ("bert_transformer", "transformer", "seq2seq", "s2a")
 # The others read Chinese only.

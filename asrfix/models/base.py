@@ -11,18 +11,18 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from asrfix.data.confusion_sets import ConfusionSets
-from asrfix.data.examples import Example
-from asrfix.data.pairs import Pair
-from asrfix.data.profile import NoiseProfile
 from asrfix.errors import AsrfixError
+from asrfix.formats.pairs import Pair
+from asrfix.lang.noise_profile import NoiseProfile
+from asrfix.lang.zh.confusion_sets import ConfusionSets
+from asrfix.lang.zh.pinyin import Floats
 from asrfix.models import model_class
+from asrfix.models.examples import Example
 from asrfix.models.folder import ModelContents, ModelFolder
 from asrfix.models.proposals import Proposer
 from asrfix.settings import Settings
 from asrfix.tasks import Task
 from asrfix.text.alignment import Tokens
-from asrfix.text.sounds import Floats
 
 IGNORED = -100
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import torch
 
-from asrfix.data.masking import MASK
+from asrfix.models.masking import MASK
+from asrfix.models.phonetic_bert.encoder import Output, SoundBert
 from asrfix.models.proposals import Proposer
 from asrfix.models.rewrites import Rewrite, Rewriter
-from asrfix.models.sound_bert import Output, SoundBert
 from asrfix.text.alignment import Tokens
 
 # A change this likely is tried; the model's threshold then decides on the finished edit.

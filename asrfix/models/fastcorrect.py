@@ -11,8 +11,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from asrfix.data.examples import Example
 from asrfix.models.base import CorrectorModel, Material
+from asrfix.models.examples import Example
 from asrfix.models.folder import SUBWORDS_FILE, ModelContents, ModelFolder
 from asrfix.models.proposals import Proposer
 from asrfix.models.rewrites import Rewrite, Rewriter

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
-from asrfix.data.batching import token_batches
+from asrfix.models.batching import token_batches
 from asrfix.models.proposals import Proposal
 from asrfix.text.alignment import Tokens
 from asrfix.text.view import tokenise

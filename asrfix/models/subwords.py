@@ -7,8 +7,8 @@ from typing import Self
 
 import sentencepiece
 
-from asrfix.data.masking import MASK
 from asrfix.errors import AsrfixError
+from asrfix.models.masking import MASK
 from asrfix.text.alignment import EMPTY, Tokens
 from asrfix.text.view import tokenise
 

@@ -9,17 +9,17 @@ from random import Random
 from typing import Any
 
 import asrfix
-from asrfix.data.noise import noiser_for
-from asrfix.data.pairs import Pair
-from asrfix.data.profile import NoiseProfile, measure
-from asrfix.data.pseudo import write_pairs
 from asrfix.errors import AsrfixError
 from asrfix.files import new_folder, resumable_folder, text_writer
+from asrfix.formats.pairs import Pair
+from asrfix.lang.noise_profile import NoiseProfile, measure
+from asrfix.lang.zh.noise import noiser_for
 from asrfix.models.folder import ModelFolder, check_replaceable
 from asrfix.scoring.score import Score, score
 from asrfix.settings import validate
 from asrfix.text.view import tokenise
 from asrfix.training.config import TrainConfig
+from asrfix.training.pseudo import write_pairs
 from asrfix.training.run import train
 
 log = logging.getLogger(__name__)

@@ -18,12 +18,12 @@ from pydantic import (
     model_validator,
 )
 
-from asrfix.data.sources import Source
 from asrfix.errors import AsrfixError
 from asrfix.formats.lines import read_text
 from asrfix.models import ANY_LANGUAGE, ARCHITECTURES
 from asrfix.settings import Precision, Settings, Share, validate
 from asrfix.tasks import Goal, Task
+from asrfix.training.data import Source
 from asrfix.training.noise import Noise, Rates
 
 

@@ -4,9 +4,9 @@ from random import Random
 
 import torch
 
-from asrfix.data.batching import token_batches
-from asrfix.data.examples import Example, cut
 from asrfix.models.base import CorrectorModel
+from asrfix.models.batching import token_batches
+from asrfix.models.examples import Example, cut
 from asrfix.text.view import tokenise
 from asrfix.training.config import TrainConfig
 from asrfix.training.validation import DevSets

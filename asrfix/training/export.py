@@ -7,8 +7,8 @@ from pathlib import Path
 import asrfix
 from asrfix.files import discard_scratch, staged
 from asrfix.models.base import CorrectorModel
-from asrfix.models.bert.decoding import TwoPasses
 from asrfix.models.folder import CARD, write_folder
+from asrfix.models.phonetic_bert.decoding import TwoPasses
 from asrfix.models.proposals import Proposer, Tunable
 from asrfix.scoring.report import markdown_table, percent
 from asrfix.settings import Settings

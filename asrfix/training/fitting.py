@@ -9,13 +9,13 @@ from rapidfuzz.distance import Levenshtein
 from scipy.optimize import minimize
 from scipy.special import log_softmax, logsumexp
 
-from asrfix.models.bert.decoding import TwoPasses
-from asrfix.models.bert.glances import changed
-from asrfix.models.bert.ranking import Reading
-from asrfix.models.bert.reader import Reader
-from asrfix.models.bert.settings import BertSettings, Signs, Verdict
-from asrfix.models.bert.verdicts import Dispute, Hearing, hear, settle
 from asrfix.models.folder import ModelFolder
+from asrfix.models.phonetic_bert.decoding import TwoPasses
+from asrfix.models.phonetic_bert.glances import changed
+from asrfix.models.phonetic_bert.ranking import Reading
+from asrfix.models.phonetic_bert.reader import Reader
+from asrfix.models.phonetic_bert.settings import BertSettings, Signs, Verdict
+from asrfix.models.phonetic_bert.verdicts import Dispute, Hearing, hear, settle
 from asrfix.models.proposals import Proposal, Proposing
 from asrfix.tasks import Goal
 from asrfix.text.alignment import Tokens

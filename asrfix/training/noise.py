@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
-from asrfix.data.confusion_sets import ConfusionSets, read_alikes
-from asrfix.data.pairs import read_pairs
-from asrfix.data.profile import NoiseProfile
+from asrfix.formats.pairs import read_pairs
+from asrfix.lang.noise_profile import NoiseProfile
+from asrfix.lang.zh.confusion_sets import ConfusionSets, read_alikes
 from asrfix.settings import Settings, Share
 from asrfix.tasks import Task
 
 if TYPE_CHECKING:
-    from asrfix.data.noise import AnyNoiser
+    from asrfix.lang.zh.noise import AnyNoiser
 
 
 class Rates(Settings):
@@ -53,18 +53,20 @@ class Noise(Rates):
 
     def noiser(self, task: Task, lang: str, rates: Rates) -> "AnyNoiser":
         # Slow to import, and a config is checked before the slow imports.
-        from asrfix.data.noise import noiser_for
+        from asrfix.lang.zh.noise import noiser_for
 
         profile = rates.applied_to(self.load())
         if task == "asr":
             return noiser_for(lang, profile)
-        from asrfix.data.learners import chinese, english, spelling
-        from asrfix.data.learners.noise import LearnerNoiser, Slip, learn_habits
+        from asrfix.lang.en.grammar_noise import EnglishSlips
+        from asrfix.lang.learner_noise import LearnerNoiser, Slip, learn_habits
+        from asrfix.lang.zh.grammar_noise import ChineseSlips
+        from asrfix.lang.zh.spelling_noise import Misspeller
 
         habits = learn_habits(chain.from_iterable(map(read_pairs, self.habits)), lang)
         slip: Slip
         if task == "spelling":
-            slip = spelling.Misspeller(self.confusion_sets, profile.substitution_rate, bool(habits))
+            slip = Misspeller(self.confusion_sets, profile.substitution_rate, bool(habits))
         else:
-            slip = (chinese.ChineseSlips if lang == "zh" else english.EnglishSlips)(profile)
+            slip = (ChineseSlips if lang == "zh" else EnglishSlips)(profile)
         return LearnerNoiser(lang, habits, slip)

@@ -7,16 +7,16 @@ from itertools import chain, count, islice
 from random import Random
 from typing import Any, NamedTuple
 
-from asrfix.data.batching import token_batches
-from asrfix.data.examples import Example, as_spoken, cut, thin
-from asrfix.data.masking import mask_correct
-from asrfix.data.noise import AnyNoiser
-from asrfix.data.sources import Drawn, mix
+from asrfix.lang.zh.noise import AnyNoiser
 from asrfix.models.base import CorrectorModel
+from asrfix.models.batching import token_batches
+from asrfix.models.examples import Example, as_spoken, cut, thin
+from asrfix.models.masking import mask_correct
 from asrfix.text.alignment import NgramCounts, Tokens, count_ngrams
 from asrfix.text.script import to_simplified
 from asrfix.text.view import tokenise
 from asrfix.training.config import Stage, TrainConfig
+from asrfix.training.data import Drawn, mix
 
 # Lines shuffled and sorted by length together.
 _POOL_LINES = 8192

@@ -18,16 +18,16 @@ from accelerate.utils import DistributedDataParallelKwargs, InitProcessGroupKwar
 from torch.utils.tensorboard import SummaryWriter
 from tqdm import tqdm
 
-from asrfix.data.pairs import Pair
-from asrfix.data.sources import mix
 from asrfix.errors import AsrfixError
 from asrfix.files import discard_scratch
+from asrfix.formats.pairs import Pair
 from asrfix.models import model_class
 from asrfix.models.base import CorrectorModel, Material
 from asrfix.models.folder import ModelFolder
 from asrfix.settings import validate
 from asrfix.training.checkpoint import Checkpoint
 from asrfix.training.config import Stage, TrainConfig
+from asrfix.training.data import mix
 from asrfix.training.dev_loss import dev_loss
 from asrfix.training.stream import Position, StageStream, Step
 from asrfix.training.validation import read_dev_sets, validate_model

@@ -6,16 +6,16 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from asrfix.evidence.mandarin import MandarinJudge
+from asrfix.correct.corrector import Corrector
 from asrfix.formats.blocks import Input
 from asrfix.formats.decode_folder import has_lists
 from asrfix.formats.nbest import NBest
 from asrfix.formats.readers import read_blocks
 from asrfix.formats.tables import read_table
-from asrfix.inference.corrector import Corrector
-from asrfix.models.bert.decoding import TwoPasses
+from asrfix.models.phonetic_bert.decoding import TwoPasses
 from asrfix.models.proposals import Proposal, Tunable
 from asrfix.scoring.score import score
+from asrfix.sources.mandarin import MandarinJudge
 from asrfix.tasks import Goal
 from asrfix.text.alignment import Tokens
 from asrfix.training.config import Dev

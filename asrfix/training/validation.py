@@ -8,13 +8,13 @@ from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
+from asrfix.correct.corrector import Corrector
 from asrfix.errors import AsrfixError
-from asrfix.evidence.line import Line
-from asrfix.inference.corrector import Corrector
 from asrfix.models.proposals import Proposer
 from asrfix.scoring.results import distinct_names
 from asrfix.scoring.score import score
 from asrfix.scoring.tasks.sets import Item, headline, read_set, score_set
+from asrfix.sources.line import Line
 from asrfix.tasks import Goal
 
 DevSets = dict[str, list[Item]]

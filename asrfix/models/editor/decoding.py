@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, ClassVar
 import numpy as np
 import torch
 
-from asrfix.data.batching import in_batches
-from asrfix.data.masking import MASK
-from asrfix.models.bert.labels import Fate
+from asrfix.lang.zh.pinyin import Floats
+from asrfix.models.batching import in_batches
 from asrfix.models.editor.settings import EditWeights
+from asrfix.models.masking import MASK
+from asrfix.models.phonetic_bert.labels import Fate
 from asrfix.models.proposals import Choices, Proposal, Tunable
 from asrfix.text.alignment import Tokens
-from asrfix.text.sounds import Floats
 from asrfix.text.view import is_punctuation
 
 if TYPE_CHECKING:

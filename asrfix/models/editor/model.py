@@ -18,16 +18,16 @@ from rapidfuzz.distance import Indel
 from torch import Tensor, nn
 from torch.nn import functional
 
-from asrfix.data.examples import Example
-from asrfix.data.masking import MASK
+from asrfix.lang.zh.dictionary import listed_readings
 from asrfix.models.base import IGNORED
-from asrfix.models.bert.heads import AGREEMENT_GAIN
-from asrfix.models.bert.labels import Fate, Labelled, Slot, as_written, expand
 from asrfix.models.editor.decoding import LONGEST_GAP, TagAndFill
 from asrfix.models.editor.settings import EditorSettings
+from asrfix.models.examples import Example
 from asrfix.models.masked_lm.model import Encoded, MaskedLM
+from asrfix.models.masking import MASK
+from asrfix.models.phonetic_bert.heads import AGREEMENT_GAIN
+from asrfix.models.phonetic_bert.labels import Fate, Labelled, Slot, as_written, expand
 from asrfix.models.proposals import Proposer
-from asrfix.text.dictionary import listed_readings
 
 _TAGGER_WIDTH, _CHANNEL_RANK, _LIKENESS_STEPS = 512, 32, 10
 # Adam moves every weight at one pace, and the few gains need a faster one.

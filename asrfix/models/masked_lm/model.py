@@ -11,11 +11,11 @@ from torch.nn import functional
 
 from asrfix.models.adapters import add_adapter, load_frozen, settle_encoder
 from asrfix.models.base import IGNORED, CorrectorModel, Material
-from asrfix.models.bert.pretrained import check_signature, read_base_config, signature
 from asrfix.models.folder import ModelContents, ModelFolder
 from asrfix.models.hub import find_files
 from asrfix.models.masked_lm.settings import MaskedLMSettings
 from asrfix.models.masked_lm.words import VOCABULARY_FILES, Words
+from asrfix.models.phonetic_bert.pretrained import check_signature, read_base_config, signature
 from asrfix.settings import validate
 from asrfix.text.alignment import Tokens
 

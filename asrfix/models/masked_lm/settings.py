@@ -2,7 +2,7 @@
 
 from pydantic import NonNegativeInt
 
-from asrfix.models.bert.settings import BaseModelSettings
+from asrfix.models.phonetic_bert.settings import BaseModelSettings
 from asrfix.settings import Share
 
 

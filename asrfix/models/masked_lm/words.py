@@ -5,8 +5,8 @@ from pathlib import Path
 
 from tokenizers import BertWordPieceTokenizer, Tokenizer
 
-from asrfix.data.masking import MASK
-from asrfix.models.bert.pretrained import read_base_tokens
+from asrfix.models.masking import MASK
+from asrfix.models.phonetic_bert.pretrained import read_base_tokens
 from asrfix.text.alignment import Tokens
 from asrfix.text.script import HAN_RUN
 from asrfix.text.view import is_punctuation, is_word

@@ -9,9 +9,9 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from asrfix.data.pairs import read_pairs, read_utterances
 from asrfix.formats.blocks import Input
 from asrfix.formats.cged import diagnosis_lines, read_diagnoses
+from asrfix.formats.pairs import read_pairs, read_utterances
 from asrfix.scoring.tasks.cged import LEVELS, compare_diagnoses
 from asrfix.scoring.tasks.counts import share
 from asrfix.scoring.tasks.m2 import compare_sentences

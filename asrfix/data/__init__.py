@@ -1,1 +1,0 @@
-"""Pairs, noising, MaskCorrect and batching."""

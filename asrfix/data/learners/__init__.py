@@ -1,1 +1,0 @@
-"""Noise like that of people who are learning a language."""

@@ -1,0 +1,97 @@
+"""The fast engine: the BERT FastCorrect in int8 on ONNX Runtime, without PyTorch."""
+
+import os
+from functools import partial
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+import numpy as np
+
+from asrfix.engines.cache import converted
+from asrfix.lang.zh.lexicon import Lexicon
+from asrfix.lang.zh.pinyin import Floats
+from asrfix.models.folder import WEIGHTS, ModelFolder
+from asrfix.models.phonetic_bert.decoding import TwoPasses
+from asrfix.models.phonetic_bert.heads import Batch
+from asrfix.models.phonetic_bert.inventory import Inventory, Memory, read_sounds
+from asrfix.models.phonetic_bert.pretrained import find_base_model, read_base_tokens
+from asrfix.models.phonetic_bert.reader import Reader
+from asrfix.models.phonetic_bert.settings import BertSettings
+from asrfix.settings import validate
+
+ENCODER, OUTPUT_LAYER, PROBE = "encoder.onnx", "output.onnx", "probe.onnx"
+PROBE_ONES = np.ones((4, 64), np.float32)
+
+
+def open_session(path: Path, threads: int, careful: bool = False) -> Any:
+    # Unless this is set before the import, ONNX Runtime reports its use to its makers.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = threads, 4
+    # Batches differ in shape, so there is no pattern to learn.
+    options.enable_mem_pattern = False
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    options.add_session_config_entry("session.x64quantprecision", str(int(careful)))
+    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+
+
+def _overflows(folder: Path) -> bool:
+    """Processors without VNNI clip sums of bytes, unless told to take a slower way."""
+    (sums,) = open_session(folder / PROBE, 1).run(None, {"ones": PROBE_ONES})
+    return not np.allclose(sums, PROBE_ONES.shape[1], rtol=0.01)
+
+
+class _Engine:
+    """Sums of whole numbers are exact, so the number of threads changes no result."""
+
+    def __init__(self, folder: Path, inventory: Inventory, threads: int) -> None:
+        careful = _overflows(folder)
+        self._open, self._opening = partial(open_session, folder / ENCODER, careful=careful), Lock()
+        self._encoders = {threads: self._open(threads)}
+        self._output_layer = open_session(folder / OUTPUT_LAYER, 1, careful)
+        self._outputs = [output.name for output in self._encoders[threads].get_outputs()]
+        parts = (i for i in self._encoders[threads].get_inputs() if i.name.startswith("memory"))
+        self._no_memory = [np.zeros((1, *part.shape[1:]), np.float32) for part in parts]
+        self._sound_ids = np.array(inventory.sound_ids)
+
+    def judged(self, batch: Batch, threads: int) -> tuple[Floats, Floats, Memory]:
+        with self._opening:
+            if threads not in self._encoders:
+                self._encoders[threads] = self._open(threads)
+        (lines, length), recalls = batch.tokens.shape, batch.recalls
+        starts = [recall.start for recall in recalls] or [0] * lines
+        inputs = {
+            "tokens": batch.tokens,
+            "sounds": self._sound_ids[batch.heard],
+            "positions": np.add.outer(starts, np.arange(length)),
+            "wanted": batch.wanted,
+            "others": np.array([recall.others for recall in recalls] or [[]] * lines, np.int64),
+        }
+        memory = recalls[0].memory if recalls else self._no_memory
+        inputs |= {f"memory{i}": part for i, part in enumerate(memory)}
+        wanted = self._outputs if batch.remember else self._outputs[:2]
+        meaning, logits, *remembered = self._encoders[threads].run(wanted, inputs)
+        return meaning, logits, remembered
+
+    def character_logits(self, meaning: Floats) -> Floats:
+        logits: Floats = self._output_layer.run(None, {"meaning": meaning})[0]
+        return logits
+
+
+def fast_proposer(folder: ModelFolder, base_model: Path | None, threads: int) -> TwoPasses:
+    settings = validate(BertSettings, folder.config.settings, folder.path)
+    base = base_model and find_base_model(settings, base_model)
+
+    def build(output: Path) -> None:
+        # Slow to import, and needed on first use only.
+        from asrfix.engines.onnx_conversion import convert
+
+        convert(folder, base or find_base_model(settings), output)
+
+    with converted(folder.config.checksums[WEIGHTS], build) as entry:
+        inventory = Inventory(read_base_tokens(entry), read_sounds(folder))
+        reader = Reader(_Engine(entry, inventory, threads), inventory, threads)
+    return TwoPasses(reader, Lexicon.from_tensors(folder.tensors), settings.decoding)

@@ -1,0 +1,83 @@
+"""Word frequencies from jieba and readings from pypinyin, for noising and for new models."""
+
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable
+from functools import cache
+from importlib.metadata import distribution
+from pathlib import Path
+
+import rjieba
+from pypinyin import Style
+from pypinyin.constants import PHRASES_DICT, PINYIN_DICT
+from pypinyin.style import convert
+
+from asrfix.lang.zh.lexicon import Lexicon
+from asrfix.text.script import HAN_RUN, in_gb2312
+
+MOST_READINGS = 3
+_PLENTY_OF_WORDS = 1_000_000
+
+
+@cache
+def word_counts() -> dict[str, int]:
+    """Words written wholly in everyday simplified characters, with their corpus counts."""
+    # Importing jieba only to find its word list would load its models too.
+    path = Path(str(distribution("jieba").locate_file("jieba/dict.txt")))
+    rows = map(str.split, path.read_text(encoding="utf-8").splitlines())
+    return {
+        word: int(count) for word, count, _ in rows if HAN_RUN.fullmatch(word) and in_gb2312(word)
+    }
+
+
+def learn_lexicon(sentences: Iterable[str], characters: Container[str]) -> Lexicon:
+    """The dictionary's words in `characters`, with their counts in `sentences` mixed in."""
+    general = {w: n for w, n in word_counts().items() if all(c in characters for c in w)}
+    seen = Counter(
+        word for text in sentences for word in rjieba.cut(text, False) if word in general
+    )
+    # Plenty of text weighs as much as the dictionary; a little text weighs less.
+    weight = sum(general.values()) / max(seen.total(), _PLENTY_OF_WORDS)
+    return Lexicon.from_counts({word: n + weight * seen[word] for word, n in general.items()})
+
+
+@cache
+def numbered(marked: str) -> str:
+    """Turn "hǎo" into "hao3"; the neutral tone is 5."""
+    syllable: str = convert(marked, Style.TONE3, strict=True)
+    return syllable if syllable[-1].isdigit() else syllable + "5"
+
+
+@cache
+def listed_readings(character: str) -> list[str]:
+    """Empty for a token that is no Chinese character."""
+    listed = PINYIN_DICT.get(ord(character), "") if len(character) == 1 else ""
+    return [numbered(marked) for marked in listed.split(",") if marked]
+
+
+@cache
+def toneless_syllables() -> set[str]:
+    marked = {reading for listed in set(PINYIN_DICT.values()) for reading in listed.split(",")}
+    return {numbered(reading)[:-1] for reading in marked}
+
+
+def pronounce(word: str) -> list[str]:
+    """The toned syllables of a word made of everyday characters."""
+    if word in PHRASES_DICT:
+        return [numbered(readings[0]) for readings in PHRASES_DICT[word]]
+    return [listed_readings(character)[0] for character in word]
+
+
+@cache
+def reading_counts() -> dict[str, list[tuple[str, float]]]:
+    """For each character, its commonest readings and how often each is used."""
+    used: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for word, count in word_counts().items():
+        for character, syllable in zip(word, pronounce(word), strict=True):
+            used[character][syllable] += count
+    readings = {}
+    for character, counts in sorted(used.items()):
+        # Word lists miss readings that occur only alone, such as de5 for 地 and 得.
+        floor = counts.total() // 30
+        counts.update(dict.fromkeys(listed_readings(character)[1:MOST_READINGS], floor))
+        readings[character] = [(s, float(n)) for s, n in counts.most_common(MOST_READINGS) if n]
+    return readings

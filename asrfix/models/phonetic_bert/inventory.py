@@ -1,0 +1,60 @@
+"""The ids that the BERT FastCorrect reads."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from asrfix.lang.zh.pinyin import Floats, Sounds
+from asrfix.models.folder import ModelFolder
+from asrfix.models.masking import MASK
+
+# The `heard` value of a token that has no known sound.
+SILENT = -1
+
+
+# Each layer's keys and values, for the positions of a batch end to end.
+Memory = list[Floats]
+
+
+class Recall(NamedTuple):
+    """A row stands at position `start` of a line whose `others` are in `memory`."""
+
+    memory: Memory
+    others: list[int]
+    start: int
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """A model input: base-model token ids, and the character whose sound goes with each."""
+
+    tokens: list[int]
+    heard: list[int]
+    recall: Recall | None
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+
+def read_sounds(folder: ModelFolder) -> Sounds:
+    vocabulary = folder.vocabulary
+    return Sounds.from_tensors(vocabulary["characters"], vocabulary["syllables"], folder.tensors)
+
+
+class Inventory:
+    def __init__(self, base_tokens: list[str], sounds: Sounds) -> None:
+        self.base_tokens, self.sounds = base_tokens, sounds
+        self._ids = {token: i for i, token in enumerate(base_tokens)}
+        self._ids[MASK] = self.mask = self._ids["[MASK]"]
+        self.character_ids = [self._ids[character] for character in sounds.characters]
+        # Rows of the sound table, by `heard`. Row 0 is silence, which SILENT finds at the end.
+        self.sound_ids = [*(sounds.readings[:, 0] + 1).tolist(), 0]
+
+    def row(self, shown: Iterable[str], heard: Iterable[str]) -> Row:
+        """Position 0 is [CLS], so a line's token i lands at position i + 1."""
+        ids, unknown = self._ids, self._ids["[UNK]"]
+        return Row(
+            [ids["[CLS]"], *(ids.get(token.lower(), unknown) for token in shown), ids["[SEP]"]],
+            [SILENT, *(self.sounds.index.get(token, SILENT) for token in heard), SILENT],
+            None,
+        )

@@ -1,0 +1,106 @@
+"""FastCorrect on a frozen BERT with pinyin and an adapter. The encoder also serves as decoder."""
+
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+from typing import Self
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from asrfix.lang.zh.dictionary import learn_lexicon
+from asrfix.lang.zh.lexicon import Lexicon
+from asrfix.lang.zh.pinyin import Floats, Sounds
+from asrfix.models.base import IGNORED, Material
+from asrfix.models.examples import Example
+from asrfix.models.folder import ModelContents, ModelFolder
+from asrfix.models.phonetic_bert.decoding import TwoPasses
+from asrfix.models.phonetic_bert.encoder import SoundBert, new_footing, saved_footing
+from asrfix.models.phonetic_bert.heads import Batch
+from asrfix.models.phonetic_bert.inventory import Memory
+from asrfix.models.phonetic_bert.labels import Fate, Labelled, decoder_row, encoder_row
+from asrfix.models.phonetic_bert.reader import Reader
+from asrfix.models.phonetic_bert.settings import BertSettings
+from asrfix.models.proposals import Proposer
+from asrfix.settings import validate
+
+# An expanded line can be as long as source and target together, and BERT has 512 positions.
+_LONGEST_EXPANDED = 200
+
+
+class BertFastCorrect(SoundBert):
+    settings_class = BertSettings
+
+    def __init__(
+        self, settings: BertSettings, sounds: Sounds, base_folder: Path, lexicon: Lexicon
+    ) -> None:
+        super().__init__(settings, sounds, base_folder)
+        self.lexicon = lexicon
+
+    @classmethod
+    def create(cls, settings: BertSettings, material: Material) -> Self:
+        sounds, base_folder = new_footing(settings, material)
+        lexicon = learn_lexicon((pair.reference for pair in material.pairs), sounds.index)
+        model = cls(settings, sounds, base_folder, lexicon)
+        model.adopt_shapes(material.confusions.shapes)
+        return model
+
+    @classmethod
+    def load(cls, folder: ModelFolder, base_model: Path | None = None) -> Self:
+        settings = validate(BertSettings, folder.config.settings, folder.path)
+        footing = saved_footing(settings, folder, base_model)
+        model = cls(settings, *footing, Lexicon.from_tensors(folder.tensors))
+        model.load_trained_state(folder.tensors)
+        return model
+
+    @classmethod
+    def grow(cls, settings: BertSettings, parent: ModelFolder, material: Material) -> Self:
+        model = super().grow(settings, parent, material)
+        if material.task != parent.task:
+            # Decoding that was fitted to one task is no guide to another.
+            model.settings = model.settings.model_copy(update={"decoding": settings.decoding})
+        model.adopt_shapes(material.confusions.shapes)
+        return model
+
+    def contents(self) -> ModelContents:
+        stored = super().contents()
+        return replace(stored, tensors=stored.tensors | self.lexicon.tensors())
+
+    def proposer(self) -> Proposer:
+        return TwoPasses(Reader(self, self.inventory), self.lexicon, self.settings.decoding)
+
+    @torch.no_grad()
+    def judged(self, batch: Batch, threads: int) -> tuple[Floats, Floats, Memory]:
+        judged = self.judge(*map(self.sound_ids.new_tensor, (batch.tokens, batch.heard)))
+        meaning, logits = (
+            values.flatten(0, 1).float().cpu().numpy()[batch.wanted]
+            for values in (judged.meaning, judged.logits)
+        )
+        return meaning, logits, []
+
+    @torch.no_grad()
+    def character_logits(self, meaning: Floats) -> Floats:
+        return self.plain_logits(self.character_vectors.new_tensor(meaning)).cpu().numpy()
+
+    def row(self, example: Example, rng: Random) -> Labelled:
+        if rng.random() < self.settings.decoder_share and len(example) <= _LONGEST_EXPANDED:
+            return decoder_row(example, rng)
+        return encoder_row(example)
+
+    def forward(self, rows: list[Labelled]) -> Tensor:
+        index, output = self.inventory.sounds.index, self.predict_slots([row.slots for row in rows])
+        meant = self.labels([[index.get(slot.meant, IGNORED) for slot in r.slots] for r in rows])
+        fates = self.labels([[slot.fate for slot in row.slots] for row in rows])
+        if share := self.settings.omitted_share:
+            omitted = (fates == Fate.KEPT) & (torch.rand_like(output.gaps) < share)
+            meant, fates = (labels.masked_fill(omitted, IGNORED) for labels in (meant, fates))
+        gaps = self.padded([[*row.gaps, IGNORED] for row in rows], IGNORED)
+        real = gaps != IGNORED
+        return (
+            self.loss(output.characters, meant)
+            + 0.5 * self.loss(output.fates, fates)
+            + functional.binary_cross_entropy_with_logits(
+                output.gaps[real], (gaps[real] > 0).float(), reduction="sum"
+            )
+        )

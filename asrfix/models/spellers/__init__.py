@@ -1,1 +1,0 @@
-"""Chinese spellers: each writes one character for every character that it reads."""

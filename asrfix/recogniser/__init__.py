@@ -1,1 +1,0 @@
-"""From audio to pairs, with ESPnet. All but `data_folder` need the `espnet` extra."""

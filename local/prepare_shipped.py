@@ -14,16 +14,25 @@ from asrfix.formats.pairs import read_pairs, read_sentences
 # corpus/ntrex_news_zh.txt is missing on purpose: it tests that correct text is left alone.
 CORPORA = (
     "aishell1_train",
+    "cooking",
+    "counselling",
     "crosswoz",
     "government_reports_zh",
     "kdconv",
     "laws_zh",
+    "machine_learning",
+    "round_tables",
+    "software",
+    "taiwan_meetings",
+    "talks",
     "tatoeba_zh",
     "thchs30_train",
+    "tv_dialogue",
     "wikipedia_zh",
 )
 # Kept back as the pair folder `clean`, a dev set of correct, punctuated text.
 HELD_OUT = {"wikipedia_zh": 600, "tatoeba_zh": 300, "government_reports_zh": 100}
+HELD_OUT |= {"taiwan_meetings": 600, "tv_dialogue": 1000, "software": 400, "cooking": 200}
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:

@@ -15,7 +15,7 @@ from asrfix.cli.main import guarded
 from asrfix.errors import AsrfixError
 from asrfix.files import text_writer
 from asrfix.formats.pairs import read_sentences
-from asrfix.models.examples import as_spoken
+from asrfix.lang.zh.speech import as_spoken
 from asrfix.text.script import HAN_RUN, to_simplified
 
 _ARTICLES = re.compile(r"([0-9a-f]{32}) +(zhwiki-(\d+)-pages-articles\.xml\.bz2)$", re.MULTILINE)

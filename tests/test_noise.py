@@ -10,7 +10,8 @@ from asrfix.formats.pairs import Pair, read_pairs
 from asrfix.lang.noise_profile import NoiseProfile, measure
 from asrfix.lang.zh.homophones import Homophones
 from asrfix.lang.zh.noise import Noiser
-from asrfix.models.examples import as_spoken, thin
+from asrfix.lang.zh.speech import as_spoken
+from asrfix.models.examples import thin
 from asrfix.training.pseudo import noised_blocks
 
 PROFILE = NoiseProfile(substitution_rate=0.06, deletion_rate=0.02, insertion_rate=0.01)

@@ -25,6 +25,11 @@ class NoiseProfile(Settings):
     insertion_rate: Annotated[float, Field(ge=0)] = 0.015
     # The share of inserted tokens that repeat a neighbour.
     repeat_share: Share = 0.1
+    # Mandarin only. The share of repeats that are said three times, of substitutions that take
+    # their neighbour along, and of the particles 得 and 地 that are written 的.
+    stutter_share: Share = 0.0
+    run_share: Share = 0.0
+    particle_share: Share = 0.0
     # Reference token -> the tokens written in its place.
     substituted: dict[str, Counts] = Field(default_factory=dict)
     inserted: Counts = Field(default_factory=dict)

@@ -1,16 +1,12 @@
 """Aligned training examples, and ways to reshape them."""
 
 import math
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from random import Random
 
 from asrfix.text.alignment import EMPTY, KEPT, NgramCounts, Tokens, align, spans
-
-_CLAUSE_END = re.compile(r"[，。！？；：,!?;]+")
-_UNSPOKEN = re.compile(r"[、“”‘’「」『』《》〈〉（）()\"·…—]+")
 
 
 @dataclass(frozen=True)
@@ -58,13 +54,3 @@ def thin(source: Tokens, target: Tokens, share: float, rng: Random) -> list[str]
         for token, _, span in run:
             thinned += span if mend else [token]
     return thinned
-
-
-def as_spoken(text: str, rng: Random) -> list[str]:
-    """Cut written text into unpunctuated utterances, as most recognisers write them."""
-    utterances = [""]
-    for clause in _CLAUSE_END.split(_UNSPOKEN.sub("", text)):
-        if len(clause) > 3 and len(utterances[-1]) >= rng.randint(6, 20):
-            utterances.append("")
-        utterances[-1] += clause
-    return [utterance for utterance in utterances if utterance.strip()]

@@ -24,6 +24,9 @@ class Source(Settings):
     repeat: PositiveFloat = 1.0
     # Text only: the share of lines cut into unpunctuated utterances.
     spoken: Share = 0.0
+    # Text only: the share cut into subtitle cues, and the share given fillers and restarts.
+    cues: Share = 0.0
+    disfluent: Share = 0.0
     # Text only: the share of lines that are noised. The rest teach leaving right text alone.
     noised: Share = 1.0
     # Pairs only: the share of errors to keep, for a recogniser weaker than the one to correct.

@@ -24,6 +24,9 @@ class Rates(Settings):
     deletion_rate: Share | None = None
     insertion_rate: Share | None = None
     repeat_share: Share | None = None
+    stutter_share: Share | None = None
+    run_share: Share | None = None
+    particle_share: Share | None = None
 
     def applied_to(self, profile: NoiseProfile) -> NoiseProfile:
         rates = self.model_dump(include=set(Rates.model_fields), exclude_none=True)

@@ -8,9 +8,10 @@ from random import Random
 from typing import Any, NamedTuple
 
 from asrfix.lang.zh.noise import AnyNoiser
+from asrfix.lang.zh.speech import as_cues, as_spoken, with_disfluencies
 from asrfix.models.base import CorrectorModel
 from asrfix.models.batching import token_batches
-from asrfix.models.examples import Example, as_spoken, cut, thin
+from asrfix.models.examples import Example, cut, thin
 from asrfix.models.masking import mask_correct
 from asrfix.text.alignment import NgramCounts, Tokens, count_ngrams
 from asrfix.text.script import to_simplified
@@ -99,7 +100,11 @@ class StageStream:
             if source.text:
                 text = to_simplified(pair.reference)
                 keep = source.noised < 1 and rng.random() >= source.noised
-                texts = as_spoken(text, rng) if rng.random() < source.spoken else [text]
+                if source.disfluent and rng.random() < source.disfluent:
+                    text = with_disfluencies(text, rng)
+                texts, draw = [text], rng.random()
+                if draw < source.spoken + source.cues:
+                    texts = (as_spoken if draw < source.spoken else as_cues)(text, rng)
                 (to_keep if keep else to_noise).extend(texts)
         noised = self._noiser.noise(to_noise, rng) if to_noise else []
         for written, meant in zip(noised + to_keep, to_noise + to_keep, strict=True):

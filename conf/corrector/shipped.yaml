@@ -67,6 +67,54 @@ stages:
       - {text: "${paths.work}/text/tatoeba_zh.txt", repeat: 0.16, spoken: 0.4, noised: 0.7}
       - {text: "${paths.work}/text/government_reports_zh.txt", repeat: 0.06, spoken: 0.4, noised: 0.4}
       - {text: "${paths.work}/text/kdconv.txt", repeat: 0.1, spoken: 0.3, noised: 0.3}
+  # Today's recognisers on talk: cues, fillers, jargon and Taiwanese usage.
+  - name: speech
+    mask_ratio: 0.12
+    learning_rate: 4e-4
+    warmup_steps: 60
+    final_rate_share: 0.45
+    noise: &modern
+      substitution_rate: 0.06
+      deletion_rate: 0.007
+      insertion_rate: 0.007
+      repeat_share: 0.8
+      stutter_share: 0.25
+      run_share: 0.3
+      particle_share: 0.3
+    data:
+      - {text: "${paths.work}/text/taiwan_meetings.txt", repeat: 0.17, spoken: 0.2, cues: 0.55, disfluent: 0.25, noised: 0.75}
+      - {text: "${paths.work}/text/round_tables.txt", repeat: 0.5, spoken: 0.2, cues: 0.55, disfluent: 0.15, noised: 0.75}
+      - {text: "${paths.work}/text/talks.txt", repeat: 2, cues: 0.7, noised: 0.7}
+      - {text: "${paths.work}/text/tv_dialogue.txt", repeat: 0.6, disfluent: 0.1, noised: 0.7}
+      - {text: "${paths.work}/text/counselling.txt", repeat: 0.1, cues: 0.7, disfluent: 0.3, noised: 0.75}
+      - {text: "${paths.work}/text/software.txt", repeat: 0.25, cues: 0.6, disfluent: 0.2, noised: 0.75}
+      - {text: "${paths.work}/text/machine_learning.txt", repeat: 0.3, cues: 0.6, disfluent: 0.2, noised: 0.75}
+      - {text: "${paths.work}/text/cooking.txt", repeat: 0.4, cues: 0.6, disfluent: 0.2, noised: 0.75}
+      - {text: "${paths.work}/text/wikipedia_zh.txt", repeat: 0.17, spoken: 0.3, cues: 0.4, noised: 0.8}
+      - {text: "${paths.work}/text/government_reports_zh.txt", repeat: 0.08, spoken: 0.3, cues: 0.4}
+      - {text: "${paths.work}/text/crosswoz.txt", repeat: 0.1, cues: 0.7, noised: 0.5}
+      - {text: "${paths.work}/text/aishell1_train.txt", repeat: 0.5}
+      - {pairs: "${paths.data}/asr/train/aishell1_conformer", repeat: 0.7, keep_correct: 0.2}
+      - {pairs: "${paths.data}/asr/train/aishell1_dev_weak", repeat: 0.7, keep_errors: 0.4}
+      - {pairs: "${paths.data}/asr/train/chat_accented", repeat: 0.2}
+  - name: speech_unmasked
+    learning_rate: 1.8e-4
+    warmup_steps: 30
+    noise: *modern
+    data:
+      - {text: "${paths.work}/text/taiwan_meetings.txt", repeat: 0.05, spoken: 0.2, cues: 0.55, disfluent: 0.25, noised: 0.45}
+      - {text: "${paths.work}/text/round_tables.txt", repeat: 0.15, spoken: 0.2, cues: 0.55, disfluent: 0.15, noised: 0.45}
+      - {text: "${paths.work}/text/tv_dialogue.txt", repeat: 0.2, disfluent: 0.1, noised: 0.4}
+      - {text: "${paths.work}/text/software.txt", repeat: 0.06, cues: 0.6, disfluent: 0.2, noised: 0.4}
+      - {text: "${paths.work}/text/cooking.txt", repeat: 0.1, cues: 0.6, noised: 0.4}
+      - {text: "${paths.work}/text/wikipedia_zh.txt", repeat: 0.08, spoken: 0.2, cues: 0.3, noised: 0.4}
+      - {text: "${paths.work}/text/tatoeba_zh.txt", repeat: 0.06, spoken: 0.5, noised: 0.6}
+      - {text: "${paths.work}/text/kdconv.txt", repeat: 0.06, cues: 0.5, noised: 0.3}
+      - {text: "${paths.work}/text/government_reports_zh.txt", repeat: 0.04, spoken: 0.3, cues: 0.3, noised: 0.4}
+      - {text: "${paths.work}/text/aishell1_train.txt", repeat: 0.25, noised: 0.7}
+      - {pairs: "${paths.data}/asr/train/aishell1_conformer", repeat: 1, keep_correct: 0.4}
+      - {pairs: "${paths.data}/asr/train/aishell1_dev_weak", repeat: 0.5, keep_errors: 0.3}
+      - {pairs: "${paths.data}/asr/train/chat_accented", repeat: 0.2}
 
 dev:
   every_steps: 5000

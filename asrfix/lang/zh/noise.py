@@ -48,6 +48,20 @@ def noiser_for(lang: str, profile: NoiseProfile) -> AnyNoiser:
     return Noiser(profile)
 
 
+def _happens(share: float, rng: Random) -> bool:
+    return share > 0 and rng.random() < share
+
+
+def _is_particle(text: str, position: int) -> bool:
+    """Whether this is a 得 or 地 that is said as 的 is."""
+    if text[position] not in "得地" or not position:
+        return False
+    before, after = text[position - 1 : position + 1], text[position : position + 2]
+    if text[position] == "得" and before in word_counts():
+        return pronounce(before)[1] == "de5"
+    return all(word_counts().get(pair, 0) < _RARE_COUNT for pair in (before, after))
+
+
 class Noiser:
     """Makes errors at a profile's rates.
 
@@ -79,6 +93,12 @@ class Noiser:
             # A very high rate can be met only by growing less choosy.
             choosy = attempt < len(places)
             budget -= self._substitute(lines[place.line], written[place.line], place, choosy, rng)
+            changed = written[place.line][place.position] != lines[place.line][place.position]
+            if changed and _happens(profile.run_share, rng):
+                budget -= self._substitute_neighbour(lines, written, place, rng)
+        for line, position, *_ in places:
+            if _is_particle(lines[line], position) and _happens(profile.particle_share, rng):
+                written[line][position] = "的"
         intact = [p for p in places if written[p.line][p.position] == lines[p.line][p.position]]
         deletions, insertions = (
             min(int(rate * len(places) + rng.random()), len(intact))
@@ -89,6 +109,7 @@ class Noiser:
         for line, position, *_ in rng.sample(intact, insertions):
             kept = written[line][position]
             extra = kept if rng.random() < profile.repeat_share else self._fillers.draw(rng)
+            extra *= 1 + (extra == kept and _happens(profile.stutter_share, rng))
             written[line][position] = rng.choice((extra + kept, kept + extra))
         return ["".join(characters) for characters in written]
 
@@ -119,6 +140,16 @@ class Noiser:
         for i in changes:
             written[i] = swap[i - start]
         return len(changes)
+
+    def _substitute_neighbour(
+        self, lines: Sequence[str], written: list[list[str]], place: _Place, rng: Random
+    ) -> int:
+        """A recogniser that has lost a word also gets the characters beside it wrong."""
+        text, position = lines[place.line], place.position + rng.choice((-1, 1, 1, 2))
+        if not 0 <= position < len(text) or text[position] not in self._risks:
+            return 0
+        beside = place._replace(position=position, word=(position, position + 2))
+        return self._substitute(text, written[place.line], beside, True, rng)
 
     def _plausibility(self, text: str, start: int, swap: str) -> float:
         end, reach = start + len(swap), LONGEST_WORD - 1

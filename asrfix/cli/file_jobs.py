@@ -63,7 +63,7 @@ def plan_jobs(options: argparse.Namespace) -> list[Job]:
     else:
         jobs = [Job(sources[0], target)]
     texts = {path.resolve() for job in jobs for path in job[:2] if isinstance(path, Path)}
-    given = {path.resolve() for path in (options.terms, options.apply) if path}
+    given = {path.resolve() for path in (*options.terms, options.apply) if path}
     if options.edits and options.edits.resolve() in texts | given:
         raise AsrfixError(f"{options.edits}: --edits would overwrite the text; name another file")
     return jobs

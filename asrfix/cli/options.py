@@ -33,7 +33,15 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
         help="a model folder (default: the shipped zh); repeat it for an autoregressive ensemble",
     )
     add("--lang", choices=LANGUAGES, help="default: the model's, or zh")
-    add("--terms", type=Path, metavar="FILE", help="names and terms to get right, one on each line")
+    add(
+        "--terms",
+        "--hotwords",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="names and terms to get right, one on each line; repeatable",
+    )
     add("--min-confidence", type=float, metavar="P", help="0 to 1 (default: the model's own)")
     add_base_model_option(parser)
     add("--threads", type=int, metavar="N", help="default: the cores available, up to 8")
@@ -45,7 +53,13 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
 def model_arguments(options: argparse.Namespace) -> dict[str, Any]:
     """What `asrfix.load` takes."""
     names = ("min_confidence", "base_model", "threads", "device", "precision", "beam")
-    return {name: getattr(options, name) for name in ("model", "lang", "terms", *names)}
+    arguments = {name: getattr(options, name) for name in ("model", "lang", *names)}
+    if options.terms:
+        # Slow to import, for its pinyin tables.
+        from asrfix.formats.term_lists import read_terms
+
+        arguments["terms"] = [term for path in options.terms for term in read_terms(path)]
+    return arguments
 
 
 def load_model(options: argparse.Namespace) -> Corrector:

@@ -6,8 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from asrfix.formats.lines import read_lines
-from asrfix.formats.term_lists import Term, key_of, parse_terms
+from asrfix.formats.term_lists import Term, key_of, parse_terms, read_terms
 from asrfix.lang.zh.pinyin import Sounds
 from asrfix.models.proposals import Proposal
 from asrfix.sources.han_terms import HanIndex
@@ -39,16 +38,15 @@ class _Finder:
 class Terms:
     """A parsed list. Build one to use a long list in many calls."""
 
-    def __init__(self, lines: Iterable[str], origin: str = "terms", delimiter: str = "\t") -> None:
-        self._all = list(dict.fromkeys(parse_terms(lines, origin, delimiter)))
+    def __init__(self, lines: Iterable[str | Term]) -> None:
+        self._all = list(dict.fromkeys(parse_terms(lines)))
         self._present = _Finder({term.key: term for term in self._all})
         self._rules = _Finder({term.wrong: term for term in self._all if term.wrong})
         self._han: tuple[Sounds, HanIndex] | None = None
 
     @classmethod
     def read(cls, path: str | Path) -> "Terms":
-        delimiter = "," if Path(path).suffix.lower() == ".csv" else "\t"
-        return cls(read_lines(Path(path)), str(path), delimiter)
+        return cls(read_terms(path))
 
     @cached_property
     def han(self) -> list[Term]:

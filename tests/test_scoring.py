@@ -84,11 +84,14 @@ def test_the_interval_matches_resampling_lines():
         ("case", "打开 App", "打开 APP"),
         ("script", "这里的头发", "這裡的頭髮"),
         ("width", "G20峰会", "Ｇ２０峰会"),
+        ("tags", "请[noise]开门", "<|zh|>请开门"),
+        ("numbers", "三点五折", "3.5折"),
     ],
 )
-def test_normalisation_is_explicit_and_printed(cli, files, name, reference, hypothesis):
+def test_normalisation_can_be_chosen_and_is_printed(cli, files, name, reference, hypothesis):
     command = files(ref=f"a {reference}", hyp=f"a {hypothesis}")
-    plain = json.loads(cli(*command, "--json"))
+    assert json.loads(cli(*command, "--json"))["errors"] == 0
+    plain = json.loads(cli(*command, "--json", "--normalise", "none"))
     assert (plain["errors"] > 0, plain["normalisation"]) == (True, [])
     printed = cli(*command, "--normalise", name)
     assert " 0.00% " in printed

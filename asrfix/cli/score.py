@@ -42,9 +42,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--normalize",
         nargs="+",
         action="extend",
-        choices=NORMALISERS,
+        choices=[*NORMALISERS, "none"],
         default=[],
-        help="differences to ignore (default: none)",
+        help="the differences to ignore (default: all); none gives raw counts",
     )
     add("--json", action="store_true", help="print one JSON object")
     add("--html", type=Path, metavar="FILE", help="also write a page that shows every line")
@@ -88,6 +88,8 @@ def run(options: argparse.Namespace) -> None:
         values = _score_task(options)
         print(json.dumps(values) if options.json else describe(task_summary(values)))
         return
+    if "none" in options.normalise and len(set(options.normalise)) > 1:
+        raise AsrfixError("--normalise none goes with no other choice")
     if options.edits and not (options.baseline and options.html):
         raise AsrfixError("--edits goes with --html and --baseline")
     given = (options.ref, options.hyp, options.baseline, options.edits, options.utt2spk)
@@ -97,7 +99,7 @@ def run(options: argparse.Namespace) -> None:
         options, [*([options.baseline] if options.baseline else []), options.hyp]
     )
     references, *baselines, hypotheses = ([row.text for row in rows] for rows in files)
-    units = Units(options.metric, [name for name in NORMALISERS if name in options.normalise])
+    units = Units(options.metric, [n for n in NORMALISERS if n in (options.normalise or [n])])
     result, oracle = score(references, hypotheses, baselines[0] if baselines else None, units), None
     for rows in files[1:]:
         if any(row.nbest and row.nbest.texts[1:] for row in rows):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from asrfix.formats.segments import Segment, read_segments
 from asrfix.formats.transcripts import read_matched
+from asrfix.text.tags import without_tags
 
 
 class Pair(NamedTuple):
@@ -24,13 +25,20 @@ def _in_step(folder: Path) -> bool:
     return all(hyp and ref and hyp.id == ref.id for hyp, ref in rows)
 
 
+def _spoken(hypothesis: str, reference: str) -> Pair:
+    return Pair(without_tags(hypothesis, keep_unknown=True), without_tags(reference))
+
+
 def read_pairs(folder: Path) -> Iterator[Pair]:
-    """Yield pairs in the order of `ref`, in constant memory if `hyp` has that order too."""
+    """Yield pairs in the order of `ref`, in constant memory if `hyp` has that order too.
+
+    Non-speech tags are left out.
+    """
     if _in_step(folder):
         rows = zip(read_utterances(folder / "hyp"), read_utterances(folder / "ref"), strict=True)
-        return (Pair(hyp.text, ref.text) for hyp, ref in rows)
+        return (_spoken(hyp.text, ref.text) for hyp, ref in rows)
     references, hypotheses = read_matched([folder / "ref", folder / "hyp"], "kaldi")
-    return map(Pair, hypotheses, references)
+    return map(_spoken, hypotheses, references)
 
 
 def read_sentences(path: Path | None, format_name: str = "text") -> Iterator[str]:

@@ -77,14 +77,16 @@ def speakers_of(ids: Sequence[str], given: Mapping[str, str]) -> dict[str, list[
 
 
 def trade_off(
-    references: Sequence[Tokens],
+    references: Sequence[str],
     baselines: Sequence[str],
     edits: Sequence[list[Edit]],
     units: Units,
 ) -> list[Point]:
+    meant = list(map(units.split, references))
+
     def errors(line: int, least: float) -> int:
         text = splice(baselines[line], (edit for edit in edits[line] if edit.confidence >= least))
-        return Levenshtein.distance(references[line], units.split(text))
+        return Levenshtein.distance(meant[line], units.split(text, references[line]))
 
     before = [errors(line, 2.0) for line in range(len(baselines))]
     edited, points = [line for line, its in enumerate(edits) if its], []

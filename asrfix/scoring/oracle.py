@@ -12,7 +12,7 @@ def oracle_error_rate(
 ) -> float:
     meant = list(map(units.split, references))
     errors = sum(
-        min(Levenshtein.distance(reference, units.split(text)) for text in texts)
-        for reference, texts in zip(meant, lists, strict=True)
+        min(Levenshtein.distance(reference, units.split(text, written)) for text in texts)
+        for reference, written, texts in zip(meant, references, lists, strict=True)
     )
     return 100 * errors / sum(map(len, meant))

@@ -24,7 +24,9 @@ def page(
     edits: Sequence[list[Edit]] | None,
 ) -> str:
     """`transcripts` holds the references, any baseline, and the text that was scored."""
-    references, *versions = ([units.split(row.text) for row in rows] for rows in transcripts)
+    truth, *texts = ([row.text for row in rows] for rows in transcripts)
+    references = list(map(units.split, truth))
+    versions = [list(map(units.split, lines, truth)) for lines in texts]
     errors = [differences(references, version) for version in versions]
     ids = [row.id or str(row.line) for row in transcripts[0]]
     counts = [confusions(references, each) for each in errors]
@@ -48,9 +50,7 @@ def page(
         "speakers": [
             [name, len(lines), *rates(lines)] for name, lines in speakers_of(ids, speakers).items()
         ],
-        "curve": trade_off(references, [row.text for row in transcripts[1]], edits, units)
-        if edits
-        else [],
+        "curve": trade_off(truth, texts[0], edits, units) if edits else [],
     }
     template, script = (
         (files(__package__) / f"page.{kind}").read_text("utf-8") for kind in ("html", "js")

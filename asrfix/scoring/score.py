@@ -66,7 +66,8 @@ def score(
     Raises:
         AsrfixError: The references hold no text at all.
     """
-    meant, written = (list(map(units.split, texts)) for texts in (references, hypotheses))
+    meant = list(map(units.split, references))
+    written = list(map(units.split, hypotheses, references))
     length = sum(map(len, meant))
     if not length:
         raise AsrfixError("the references hold no text, so there is no error rate")
@@ -74,7 +75,7 @@ def score(
     counts = _by_kind(errors)
     comparison = None
     if baselines is not None:
-        comparison = _compare(meant, list(map(units.split, baselines)), written, errors)
+        comparison = _compare(meant, list(map(units.split, baselines, references)), written, errors)
     return Score(
         metric=units.metric,
         normalisation=list(units.normalisation),

@@ -6,48 +6,65 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from asrfix.text.script import HAN, to_simplified
+from asrfix.scoring.numbers import WIDE, numbers_apart, with_numbers_of
+from asrfix.scoring.readings import NUMBER
+from asrfix.text.script import to_simplified
+from asrfix.text.tags import TAG
 
-# Chinese characters, kana, and the punctuation and letters that are set as wide as they are.
-_WIDE = f"{HAN}\u3001-\u30ff\uff01-\uff60"
 METRICS = {
-    "mixed": re.compile(rf"[{_WIDE}]|[^\s{_WIDE}]+"),
+    "mixed": re.compile(rf"[{WIDE}]|[^\s{WIDE}]+"),
     "cer": re.compile(r"\S"),
     "wer": re.compile(r"\S+"),
 }
-# "don't" and "3.5" are one word each, and lose their meaning without the mark.
-_INSIDE_WORD = re.compile(r"(?<=[A-Za-z])['’](?=[A-Za-z])|(?<=\d)[.,](?=\d)")
+# "don't", "3.5" and "-5" lose their meaning without the mark.
+_MARK = re.compile(rf"(?:(?<=[A-Za-z])'(?=[A-Za-z])|{NUMBER.pattern})|(?P<mark>[^\w\s]|_)")
 
 
 @cache
-def _is_punctuation(character: str) -> bool:
-    return unicodedata.category(character).startswith("P")
+def _is_unspoken(mark: str) -> bool:
+    """Punctuation, emoji and invisible characters are. Signs and units are not."""
+    category = unicodedata.category(mark)
+    silent = category[0] == "P" or category in ("So", "Sk", "Cf") or mark in "~|\ufe0f"
+    return silent and mark not in "%‰#&@°"
 
 
-def _without_punctuation(text: str) -> str:
-    inside = {match.start() for match in _INSIDE_WORD.finditer(text)}
-    return "".join(" " if _is_punctuation(c) and i not in inside else c for i, c in enumerate(text))
+def _blank_punctuation(text: str) -> str:
+    return _MARK.sub(
+        lambda found: " " if found["mark"] and _is_unspoken(found[0]) else found[0],
+        text.replace("’", "'").replace("−", "-"),
+    )
 
 
 # In the order in which they are applied.
 NORMALISERS: dict[str, Callable[[str], str]] = {
     "width": lambda text: unicodedata.normalize("NFKC", text),
+    "tags": lambda text: TAG.sub(lambda tag: " " * len(tag[0]), text),
     "script": to_simplified,
     "case": str.casefold,
-    "punctuation": _without_punctuation,
+    "punctuation": _blank_punctuation,
+    "numbers": numbers_apart,
 }
 
 
 @dataclass(frozen=True)
 class Units:
     metric: str = "mixed"
-    normalisation: Sequence[str] = ()
+    normalisation: Sequence[str] = tuple(NORMALISERS)
 
-    def split(self, text: str) -> Sequence[str]:
-        """Units of one character each come as a string, which is far smaller than a list."""
+    def _normalised(self, text: str) -> str:
         for name, normalise in NORMALISERS.items():
             if name in self.normalisation:
                 text = normalise(text)
+        return text
+
+    def split(self, text: str, reference: str | None = None) -> Sequence[str]:
+        """The units of a reference, or of a hypothesis for `reference`, whose numerals it takes.
+
+        Units of one character each come as a string, which is far smaller than a list.
+        """
+        text = self._normalised(text)
+        if reference and "numbers" in self.normalisation and re.search(r"\d", text + reference):
+            text = with_numbers_of(self._normalised(reference), text)
         units = METRICS[self.metric].findall(text)
         return joined if len(joined := "".join(units)) == len(units) else units
 

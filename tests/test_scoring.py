@@ -135,5 +135,6 @@ def test_mismatched_files_are_refused(refused, files, suffix, ref, hyp, message)
 )
 def test_known_error_rates(cli, data, folder, metric, rate):
     pairs = data / "asr" / folder
-    printed = cli("score", "--ref", pairs / "ref", "--hyp", pairs / "hyp", "--metric", metric)
+    command = ("score", "--ref", pairs / "ref", "--hyp", pairs / "hyp", "--metric", metric)
+    printed = cli(*command, "--normalise", "none")
     assert f" {rate}% " in printed

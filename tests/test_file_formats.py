@@ -50,7 +50,7 @@ def corrected(folder, name, raw, rules=RULES, lang="zh", **options):
     (folder / name).write_bytes(raw.encode())
     corrector = FileCorrector(Corrector(ByRule(rules), 0.5, lang))
     batches = corrector.correct(read_blocks(Input(folder / name, **options)))
-    return "".join(block.rewritten(edits) for batch in batches for block, edits in batch)
+    return "".join(block.rewritten(edits) for batch in batches for block, edits, _ in batch)
 
 
 @pytest.fixture(scope="module")

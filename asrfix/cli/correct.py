@@ -117,12 +117,15 @@ class _Run:
             diff = stack.enter_context(text_writer(None)) if options.diff else None
             for batch in batches:
                 changed = [
-                    (t, e) for b, es in batch for t, e in zip(b.transcripts, es, strict=True) if e
+                    (t, e)
+                    for b, es, _ in batch
+                    for t, e in zip(b.transcripts, es, strict=True)
+                    if e
                 ]
-                _send(output, (block.rewritten(found) for block, found in batch))
+                _send(output, (block.rewritten(found) for block, found, _ in batch))
                 _send(edits, (edit_line(t, edit, job.name) for t, its in changed for edit in its))
                 _send(diff, (diff_line(name_of(job.source), *each, colour) for each in changed))
-                progress.update(sum(len(block.transcripts) for block, _ in batch))
+                progress.update(sum(len(block.transcripts) for block, *_ in batch))
 
 
 def _applied(saved: SavedEdits, blocks: Iterable[Block], name: str) -> list[Corrected]:

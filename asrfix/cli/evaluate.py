@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _write(batches: Iterable[list[Corrected]], folder: Path) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     with text_writer(folder / "hyp") as output, text_writer(folder / "edits.jsonl") as edits:
-        for block, found in (corrected for batch in batches for corrected in batch):
+        for block, found, _ in (corrected for batch in batches for corrected in batch):
             output.write(block.rewritten(found))
             for transcript, its in zip(block.transcripts, found, strict=True):
                 edits.writelines(edit_line(transcript, edit, "") for edit in its)

@@ -1,24 +1,27 @@
 """Correct a file's blocks: as they arrive, or a whole document at once."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, count
+from operator import attrgetter
 from typing import NamedTuple
 
 from asrfix.correct.corrector import Corrector
-from asrfix.correct.scripts import in_traditional, traditional_by_company, with_conversion
-from asrfix.correct.sentences import joined, sentences, shared_out
+from asrfix.correct.scripts import traditional_by_company, with_conversion
+from asrfix.correct.sentences import Sentence, sentences
 from asrfix.correct.sharding import ShardedCorrector
 from asrfix.correct.streaming import arrivals, chunks
 from asrfix.formats.blocks import Block, Transcript, fits
-from asrfix.formats.splice import Edit
+from asrfix.formats.splice import Correction, Edit, Suggestion
 
 
 class Corrected(NamedTuple):
-    """`edits` holds a list for each of the block's transcripts."""
+    """`edits` holds a list for each of the block's transcripts, as does `suggestions` if given."""
 
     block: Block
     edits: list[list[Edit]]
+    suggestions: Sequence[list[Suggestion]] = ()
 
 
 @dataclass(frozen=True)
@@ -41,40 +44,63 @@ class FileCorrector:
         if isinstance(self.corrector, ShardedCorrector):
             # Shards start once, so they take the whole input.
             return iter([self._correct(list(chunks(blocks)))])
-        # A document's parts must not depend on when its lines arrive.
-        parts = arrivals(blocks) if live and not self.context else chunks(blocks)
-        return (self._correct([part]) for part in parts)
+        # Neither a document's parts nor its sentences may depend on when its lines arrive.
+        if live and not self.context:
+            return (self._correct([[block] for block in part]) for part in arrivals(blocks))
+        return (self._correct([part]) for part in chunks(blocks))
 
     def _correct(self, parts: Sequence[list[Block]]) -> list[Corrected]:
-        originals = [[t for block in part for t in block.transcripts] for part in parts]
-        groups = [list(sentences(list(map(self._prepared, part)))) for part in originals]
-        timed = any(transcript.times for part in originals for transcript in part)
+        """No sentence reaches from one part into another."""
+        cues = [[self._prepared(t) for b in part for t in b.transcripts] for part in parts]
+        groups = list(map(sentences, cues))
+        timed = any(transcript.times for part in cues for transcript in part)
         context = timed if self.context is None else self.context
-        documents = [list(map(joined, part)) for part in groups]
+        documents = [[sentence.given() for sentence in group] for group in groups]
         if isinstance(self.corrector, ShardedCorrector):
             corrections = self.corrector.correct_documents(documents, context)
         else:
-            corrections = self.corrector.correct_many(documents[0], context=context)
-        shares = (
-            edits
-            for group, correction in zip(chain(*groups), corrections, strict=True)
-            for edits in shared_out(group, correction.edits)
-        )
-        if context:
-            texts = [transcript.text for transcript in chain(*originals)]
-            rows = zip(texts, shares, traditional_by_company(texts), strict=True)
-            shares = (in_traditional(t, e) if e and follows else e for t, e, follows in rows)
+            corrections = self.corrector.correct_many(list(chain(*documents)), context=context)
+        remaining = iter(corrections)
         return [
-            Corrected(block, [self._finished(t, next(shares)) for t in block.transcripts])
-            for block in chain(*parts)
+            corrected
+            for part, group in zip(parts, groups, strict=True)
+            for corrected in _located(part, group, self._finished(group, remaining))
         ]
 
     def _prepared(self, transcript: Transcript) -> Transcript:
         if transcript.nbest and self.nbest:
-            transcript = replace(transcript, nbest=transcript.nbest.first(self.nbest))
-        # Without times, cues are never joined.
-        return replace(transcript, times=None) if self.context is False else transcript
+            return replace(transcript, nbest=transcript.nbest.first(self.nbest))
+        return transcript
 
-    def _finished(self, transcript: Transcript, edits: list[Edit]) -> list[Edit]:
-        edits = [edit for edit in edits if fits(transcript, edit)]
-        return with_conversion(transcript.text, edits, self.script) if self.script else edits
+    def _finished(self, group: list[Sentence], found: Iterator[Correction]) -> Iterator[Correction]:
+        """Take a correction for each sentence, and write it in the right script."""
+        is_document = self.context or any(sentence.first_cue.times for sentence in group)
+        texts = [sentence.text if is_document else "" for sentence in group]
+        for sentence, follows in zip(group, traditional_by_company(texts), strict=True):
+            correction = next(found)
+            edits = [edit for edit in correction.edits if fits(sentence.first_cue, edit)]
+            correction = replace(correction, edits=edits)
+            if self.script or follows:
+                script = self.script or "traditional"
+                correction = with_conversion(sentence.text, correction, script, bool(self.script))
+            yield correction
+
+
+def _located(
+    blocks: list[Block], group: list[Sentence], corrections: Iterable[Correction]
+) -> Iterator[Corrected]:
+    edits: defaultdict[int, list[Edit]] = defaultdict(list)
+    suggestions: defaultdict[int, list[Suggestion]] = defaultdict(list)
+    for sentence, correction in zip(group, corrections, strict=True):
+        for cue, edit in chain(*map(sentence.edits, correction.edits)):
+            edits[cue].append(edit)
+        for cue, suggestion in chain(*map(sentence.suggestions, correction.suggestions)):
+            suggestions[cue].append(suggestion)
+    numbers, place = count(), attrgetter("start", "end")
+    for block in blocks:
+        cues = [next(numbers) for _ in block.transcripts]
+        yield Corrected(
+            block,
+            [sorted(edits[cue], key=place) for cue in cues],
+            [sorted(suggestions[cue], key=place) for cue in cues],
+        )

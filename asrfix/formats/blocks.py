@@ -65,6 +65,7 @@ class Transcript:
     copies: Sequence[Copy]
     times: tuple[float, float] | None = None
     nbest: NBest | None = None
+    speaker: str = ""
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,8 @@ def _to_simplified(text: str) -> str:
         previous = ""
         for start, word, tag in _words("".join(new)):
             if word == "着" and text[start] == "著":
-                new[start] = "著" if previous.startswith("nr") else "着"
+                is_name = previous.startswith("nr" if around[start] > 0 else "n")
+                new[start] = "著" if is_name else "着"
             previous = tag
     return "".join(new)
 

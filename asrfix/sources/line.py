@@ -36,6 +36,7 @@ class Line:
     def of(cls, given: str | NBest) -> "Line":
         if isinstance(given, str):
             return cls(View.of(given))
+        given = NBest.of(given)
         view, scores = View.of(given.texts[0]), given.scores
         # Other cuttings into pieces can repeat a text; its first place counts.
         odds: dict[Tokens, float] = {tuple(view.tokens): 0.0}

@@ -6,16 +6,20 @@ import subprocess
 import sys
 from pathlib import Path
 
+from asrfix import __version__
 from asrfix.cli.main import guarded
 from asrfix.errors import AsrfixError
 
 # curl's status when a server will not send part of a file.
 _NO_RANGES = 33
+# Wikimedia turns away clients that go by their library's name.
+_USER_AGENT = f"asrfix/{__version__} (downloads a corpus for a speech recognition recipe) curl"
 
 
 def curl(url: str, *options: str | Path) -> subprocess.CompletedProcess[bytes]:
     quiet = [] if sys.stderr.isatty() else ["--silent", "--show-error"]
-    command = ["curl", "--fail", "--location", "--retry", "3", *quiet, *options, "--url", url]
+    command = ["curl", "--fail", "--location", "--retry", "3", "--user-agent", _USER_AGENT]
+    command += [*quiet, *map(str, options), "--url", url]
     return subprocess.run(command, stdout=subprocess.PIPE)
 
 

@@ -48,6 +48,10 @@ def serve(files):
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
+            if not self.headers["User-Agent"].startswith("asrfix/"):
+                # As Wikimedia does to a client that gives no name of its own.
+                self.send_error(403)
+                return
             body, start = files[self.path], 0
             if asked := self.headers["Range"]:
                 ranges.append(asked)

@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 
@@ -99,6 +100,11 @@ def test_a_failed_shard_gives_one_line_and_no_output(refused, tmp_path, corpus, 
     options = ["--model", "nonesuch", "--nj", 2, "-o", tmp_path / "out", *where]
     assert "unknown model 'nonesuch'" in refused("correct", corpus / "test/hyp", *options)
     assert [path.name for path in tmp_path.iterdir()] == ["bin"]
+
+
+def test_a_shard_outlives_the_warning_of_a_pre_emption(tmp_path, slurm):
+    shards = [(signal.SIGUSR2,)] * 2
+    assert Cluster(2, "short").run(signal.raise_signal, shards, tmp_path / "out") == [None, None]
 
 
 def test_srun_asks_for_the_nodes_and_gpus(slurm):

@@ -104,7 +104,7 @@ class Cluster:
         )
         jobs, results = [], []
         try:
-            jobs = executor.map_array(_explained, [function] * len(shards), shards)
+            jobs = executor.map_array(_slurm_shard, [function] * len(shards), shards)
             for job in jobs:
                 result, complaint = job.result()
                 if complaint:
@@ -120,8 +120,13 @@ class Cluster:
         return results
 
 
-def _explained(function: Callable[..., Any], shard: tuple) -> tuple[Any, str | None]:
+def _slurm_shard(function: Callable[..., Any], shard: tuple) -> tuple[Any, str | None]:
     """submitit returns a failure as a traceback, so a message for the user travels as a value."""
+    import submitit
+
+    # Its handler tells pre-emption from a timeout by the time limit, which only Slurm knows here.
+    # Slurm requeues a pre-empted job itself.
+    signal.signal(signal.Signals[f"SIG{submitit.JobEnvironment.USR_SIG}"], signal.SIG_IGN)
     try:
         return function(*shard), None
     except AsrfixError as error:

@@ -1,5 +1,6 @@
 """Write ONNX graphs whose matrix products run in int8."""
 
+import shutil
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -61,9 +62,9 @@ class Graph:
             self.zeros[zero] = op("Expand", np.uint8(zero), op("Shape", flat))
         whole = op("QuantizeLinear", rows, flat, self.zeros[zero], axis=0)
         columns, scales = quantised(weight)
-        product = op(
-            "MatMulIntegerToFloat", whole, columns.T, np.float32(1), scales, np.uint8(zero)
-        )
+        # The weights' zero is optional, but without VNNI ONNX Runtime 1.20 to 1.29 aborts for it.
+        zeros = np.uint8(zero), np.int8(0)
+        product = op("MatMulIntegerToFloat", whole, columns.T, np.float32(1), scales, *zeros)
         return op("Mul", product, step)
 
     def save(self, path: Path, *outputs: str) -> None:
@@ -72,7 +73,11 @@ class Graph:
         opsets = [helper.make_opsetid(*opset) for opset in _OPSETS.items()]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=8)
         # Weights in a file of their own are mapped rather than parsed.
-        onnx.save(model, path, save_as_external_data=True, location=f"{path.stem}.weights")
+        weights = path.with_suffix(".weights")
+        onnx.save(model, path, save_as_external_data=True, location=weights.name)
+        if weights.exists():
+            # ONNX makes it private, whatever the umask, and a cache may be shared.
+            shutil.copymode(path, weights)
 
 
 def quantised(weight: Floats) -> tuple[NDArray[np.int8], Floats]:

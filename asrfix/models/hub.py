@@ -1,5 +1,6 @@
 """Find a pretrained model's files, on disk or on the Hugging Face hub."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -23,7 +24,11 @@ def find_files(name: str, revision: str, files: Sequence[str], folder: Path | No
 def _download(name: str, revision: str, files: Sequence[str]) -> Path:
     # Slow to import, and needed on first use only.
     import huggingface_hub as hub
+    from huggingface_hub import constants
 
+    if os.environ.get("HF_ENDPOINT") and "HF_HUB_DISABLE_XET" not in os.environ:
+        # Xet would fetch large files from Hugging Face's own servers, and not from the mirror.
+        constants.HF_HUB_DISABLE_XET = True
     try:
         paths = [hub.try_to_load_from_cache(name, file, revision=revision) for file in files]
         if not all(isinstance(path, str) for path in paths):

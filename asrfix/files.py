@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+import stat
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -24,6 +25,21 @@ def discard_scratch(path: Path) -> None:
         _remove(scratch)
 
 
+def identity(file: Path | int) -> object:
+    """Equal for all names and descriptors of one file. None for a pipe or a device."""
+    try:
+        found = os.stat(file)
+    except OSError:
+        return None if isinstance(file, int) else file.resolve()
+    return (found.st_dev, found.st_ino) if stat.S_ISREG(found.st_mode) else None
+
+
+def _check_replaceable(path: Path) -> None:
+    """Renaming over a file ignores its permissions, and so does the superuser."""
+    if path.is_file() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise AsrfixError(f"{path}: the file is read-only; write elsewhere")
+
+
 @contextmanager
 def staged(path: Path) -> Iterator[Path]:
     """Yield a scratch path, for a file or folder, that becomes `path` if the block succeeds."""
@@ -32,6 +48,7 @@ def staged(path: Path) -> Iterator[Path]:
         raise AsrfixError(f"{path}: the folder {path.parent} does not exist; create it first")
     if not os.access(target.parent, os.W_OK):
         raise AsrfixError(f"{path}: the folder {path.parent} is read-only; write elsewhere")
+    _check_replaceable(path)
     scratch = target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}.partial")
     try:
         if target.is_file():
@@ -76,7 +93,7 @@ def resumable_folder(path: Path, inputs: Iterable[Path], settings: Iterable[obje
         (scratch / stamp.name).write_bytes(digest.digest())
 
 
-def _is_stream(path: Path) -> bool:
+def is_stream(path: Path) -> bool:
     """Pipes, devices and names for open files must be written to, never replaced."""
     return (path.exists() and not path.is_file()) or str(path.parent) in ("/dev", "/dev/fd")
 
@@ -84,8 +101,10 @@ def _is_stream(path: Path) -> bool:
 @contextmanager
 def text_writer(path: Path | None, encoding: str = "utf-8") -> Iterator[TextIO]:
     """Open `path`, or standard output for None, for text with line ends as given."""
-    if path is None or _is_stream(path):
-        with open(path or os.dup(1), "a", encoding=encoding, newline="") as stream:
+    if path is None or is_stream(path):
+        descriptor = os.open(path, os.O_WRONLY | os.O_APPEND) if path else os.dup(1)
+        # A Windows console refuses mode "a", and "w" does not truncate what is already open.
+        with open(descriptor, "w", encoding=encoding, newline="") as stream:
             yield stream
         return
     with staged(path) as scratch, scratch.open("w", encoding=encoding, newline="") as stream:

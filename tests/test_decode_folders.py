@@ -39,7 +39,10 @@ def test_unfinished_or_stale_decoding_is_refused(refused, decoded):
 
 def test_the_recognisers_own_folder_is_never_written(refused, decoded):
     assert "name a new folder" in refused("correct", decoded, "--decode-dir", decoded)
-    assert "not an ESPnet decode folder" in refused("correct", decoded.parent)
+    assert "not an ESPnet decode folder" in refused("correct", decoded.parent, "--format", "espnet")
+    assert "would overwrite" in refused(
+        "correct", decoded, "-o", decoded / "logdir/output.1/1best_recog/text"
+    )
 
 
 def test_a_real_folder_reads_the_same_merged_or_not(cli, data, tmp_path, toy_model):

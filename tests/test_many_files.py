@@ -28,8 +28,9 @@ def test_a_bad_file_does_not_stop_the_others(correct, toy_model, tmp_path, capfd
     (tmp_path / "in/a/0.txt").write_bytes(WRONG.encode("gbk"))
     options = ["-o", "out", "--edits", "edits", "--model", str(toy_model)]
     assert main(["correct", "in/**/*.txt", *options]) == 1
-    first, last = capfd.readouterr().err.splitlines()[-2:]
+    first, summary, last = capfd.readouterr().err.splitlines()[-3:]
     assert "0.txt:1: not UTF-8" in first
+    assert "4 of 6 lines changed" in summary
     assert "1 of 3 files failed" in last
     written = sorted(path.relative_to(tmp_path).as_posix() for path in tmp_path.glob("out/*/*"))
     assert written == ["out/a/1.txt", "out/b/1.txt"]

@@ -21,6 +21,7 @@ def model(toy_model, tmp_path, monkeypatch):
     """A copy of the toy model that has not been converted, and whose base is on a hub."""
     monkeypatch.setenv("ASRFIX_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("HF_HOME", str(tmp_path / "hub"))
+    monkeypatch.delenv("HF_HUB_DISABLE_XET", raising=False)
     folder = shutil.copytree(toy_model, tmp_path / "model")
     config = json.loads((folder / "config.json").read_bytes())
     config["settings"] |= {"base_model": "toy/base", "revision": REVISION}
@@ -30,7 +31,10 @@ def model(toy_model, tmp_path, monkeypatch):
 
 @pytest.fixture
 def hub(toy_base):
-    """A stand-in for the hub on loopback. With `online` off, it hangs up on every request."""
+    """A stand-in for the hub on loopback. It offers Xet and cannot serve it, as mirrors do.
+
+    With `online` off, it hangs up on every request.
+    """
 
     class Handler(BaseHTTPRequestHandler):
         def do_HEAD(self):
@@ -41,6 +45,8 @@ def hub(toy_base):
             self.send_response(200)
             self.send_header("X-Repo-Commit", REVISION)
             self.send_header("ETag", hashlib.sha256(content).hexdigest())
+            self.send_header("X-Xet-Hash", hashlib.sha256(content).hexdigest())
+            self.send_header("X-Xet-Refresh-Route", f"{server.environment['HF_ENDPOINT']}/xet")
             self.send_header("Content-Length", str(len(content)))
             self.end_headers()
             if self.command == "GET":
@@ -68,7 +74,8 @@ def test_two_first_uses_share_one_download_and_later_uses_need_none(model, hub, 
     assert hub.requests.count(("GET", "model.safetensors")) == 1
 
     hub.requests.clear()
-    assert spawn("correct", "--model", model, **hub.environment).communicate(WRONG) == (RIGHT, b"")
+    output, errors = spawn("correct", "--model", model, **hub.environment).communicate(WRONG)
+    assert (output, errors) == (RIGHT, b"asrfix-correct: 1 of 1 line changed\n")
     assert hub.requests == []
 
 
@@ -84,6 +91,14 @@ def test_no_network_on_first_use(model, hub, spawn):
 def test_a_local_base_model_replaces_the_download(model, toy_base):
     corrector = asrfix.load(model, base_model=toy_base)
     assert corrector.correct(WRONG.decode()).text == RIGHT.decode()
+
+
+def test_other_users_can_read_the_cache(model, toy_base, tmp_path):
+    asrfix.load(model, base_model=toy_base)
+    (tmp_path / "plain").touch()
+    modes = {path.name: path.stat().st_mode for path in tmp_path.glob("cache/*/*")}
+    assert "encoder.weights" in modes
+    assert set(modes.values()) == {(tmp_path / "plain").stat().st_mode}
 
 
 def test_another_base_model_is_refused_and_not_cached(model, tmp_path):

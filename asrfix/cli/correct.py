@@ -3,7 +3,7 @@
 import argparse
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -19,14 +19,17 @@ from asrfix.cli.options import (
     corrector_of,
     positive,
 )
-from asrfix.cli.progress import Failures, Progress
+from asrfix.cli.progress import Failures, Progress, tell
+from asrfix.cli.summary import Summary
+from asrfix.correct.corrector import Corrector
 from asrfix.correct.files import Corrected, FileCorrector
 from asrfix.errors import AsrfixError
 from asrfix.files import text_writer
-from asrfix.formats.blocks import Block, Input
+from asrfix.formats.blocks import Block, Input, Transcript
 from asrfix.formats.edit_files import SavedEdits, edit_line
 from asrfix.formats.lines import check_encoding, name_of
 from asrfix.formats.readers import format_of, read_blocks
+from asrfix.formats.splice import Edit, Suggestion
 
 _LINE_BY_LINE = ("text", "kaldi", "jsonl", "trn")
 
@@ -37,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "inputs",
         nargs="*",
         metavar="INPUT",
-        help="files, patterns or an ESPnet decode folder (default: standard input)",
+        help="files, patterns, folders or an ESPnet decode folder (default: standard input)",
     )
     add(
         "-o",
@@ -57,6 +60,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         about = f"a table for --format nbest, where {better} is better; repeatable"
         add(f"--{name}", type=Path, action="append", default=[], metavar="FILE", help=about)
     add("--edits", type=Path, metavar="FILE", help="write each edit there, as JSON Lines")
+    add(
+        "--suggestions",
+        type=Path,
+        metavar="FILE",
+        help="write each place that may be wrong but was not changed, as JSON Lines",
+    )
     add("--apply", type=Path, metavar="EDITS", help="make the edits in this file, with no model")
     add("--diff", action="store_true", help="print the changed lines, in place of the text")
     add("--decode-dir", type=Path, metavar="DIR", help="write a folder for asr.sh to score")
@@ -76,6 +85,15 @@ class _Run:
         return FileCorrector(
             corrector_of(options, near), options.context, options.nbest, options.script
         )
+
+    @property
+    def lang(self) -> str | None:
+        if self.saved:
+            return None
+        if isinstance(loaded := self.corrector.corrector, Corrector):
+            return loaded.lang
+        # Only the shards load a model.
+        return self.options.lang or (None if self.options.model else "zh")
 
     def source(self, job: Job) -> Input:
         options = self.options
@@ -105,8 +123,11 @@ class _Run:
         live = not (job.source and job.source.is_file()) and format_of(source) in _LINE_BY_LINE
         return self.corrector.correct(blocks, live)
 
-    def write(self, job: Job, edits: IO[str] | None, progress: Progress) -> None:
+    def write(
+        self, job: Job, edits: IO[str] | None, suggestions: IO[str] | None, progress: Progress
+    ) -> Summary:
         options, batches, colour = self.options, self.batches(job), wants_colour()
+        summary, name = Summary(self.lang), name_of(job.source)
         if job.target and job.target != Path(options.output):
             job.target.parent.mkdir(parents=True, exist_ok=True)
         with ExitStack() as stack:
@@ -116,16 +137,19 @@ class _Run:
             )
             diff = stack.enter_context(text_writer(None)) if options.diff else None
             for batch in batches:
-                changed = [
-                    (t, e)
-                    for b, es, _ in batch
-                    for t, e in zip(b.transcripts, es, strict=True)
-                    if e
-                ]
-                _send(output, (block.rewritten(found) for block, found, _ in batch))
-                _send(edits, (edit_line(t, edit, job.name) for t, its in changed for edit in its))
-                _send(diff, (diff_line(name_of(job.source), *each, colour) for each in changed))
-                progress.update(sum(len(block.transcripts) for block, *_ in batch))
+                rows = [row for corrected in batch for row in _by_transcript(corrected)]
+                _send(output, (each.block.rewritten(each.edits) for each in batch))
+                _send(edits, (edit_line(t, e, job.name) for t, its, _ in rows for e in its))
+                _send(suggestions, (edit_line(t, s, job.name) for t, _, its in rows for s in its))
+                _send(diff, (diff_line(name, t, its, colour) for t, its, _ in rows if its))
+                for row in rows:
+                    summary.count(name, *row)
+                progress.update(len(rows))
+        return summary
+
+
+def _by_transcript(each: Corrected) -> Iterator[tuple[Transcript, list[Edit], list[Suggestion]]]:
+    return zip(each.block.transcripts, each.edits, each.suggestions, strict=True)
 
 
 def _applied(saved: SavedEdits, blocks: Iterable[Block], name: str) -> list[Corrected]:
@@ -146,7 +170,21 @@ def _send(stream: IO[str] | None, texts: Iterable[str]) -> None:
         stream.flush()
 
 
+@contextmanager
+def _held_back(stream: IO[str] | None, several: bool) -> Iterator[IO[str] | None]:
+    """A file that fails must leave no lines in a report that it shares with others."""
+    if not (stream and several):
+        yield stream
+        return
+    with SpooledTemporaryFile(10**7, "w+", encoding="utf-8", newline="") as held:
+        yield held
+        held.seek(0)
+        stream.writelines(held)
+
+
 def run(options: argparse.Namespace) -> None:
+    if options.apply and options.suggestions:
+        raise AsrfixError("--apply runs no model, so it has no --suggestions")
     options.encoding, jobs = check_encoding(options.encoding), plan_jobs(options)
     work = _Run(options, SavedEdits(options.apply) if options.apply else None)
     failures = Failures(several=len(jobs) > 1)
@@ -161,21 +199,23 @@ def run(options: argparse.Namespace) -> None:
     quiet = options.diff or (
         options.output == "-" and not options.decode_dir and sys.stdout.isatty()
     )
-    with (
-        text_writer(options.edits) if options.edits else nullcontext() as edits,
-        Progress(list(sizes.values()), quiet) as progress,
-    ):
+    summary = Summary(work.lang if sizes else None)
+    with ExitStack() as stack:
+        edits, suggestions = (
+            path and stack.enter_context(text_writer(path))
+            for path in (options.edits, options.suggestions)
+        )
+        progress = stack.enter_context(Progress(list(sizes.values()), quiet))
         for job in sizes:
-            with failures.noted():
-                if edits and failures.several:
-                    # A file that fails must leave no edits behind.
-                    with SpooledTemporaryFile(10**7, "w+", encoding="utf-8", newline="") as held:
-                        work.write(job, held, progress)
-                        held.seek(0)
-                        edits.writelines(held)
-                else:
-                    work.write(job, edits, progress)
+            with (
+                failures.noted(),
+                _held_back(edits, failures.several) as its_edits,
+                _held_back(suggestions, failures.several) as its_suggestions,
+            ):
+                summary.add(work.write(job, its_edits, its_suggestions, progress))
+    if work.saved and not failures.count:
+        work.saved.check_used()
+    for line in summary.report():
+        tell(line)
     if failures.count:
         raise AsrfixError(f"{failures.count} of {len(jobs)} files failed; the others are done")
-    if work.saved:
-        work.saved.check_used()

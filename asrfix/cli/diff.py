@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,6 +16,11 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 
 
 def wants_colour() -> bool:
+    if sys.platform == "win32":
+        import colorama
+
+        # A console prints escape sequences as text until it is told otherwise.
+        colorama.just_fix_windows_console()
     return not os.environ.get("NO_COLOR") and (os.isatty(1) or bool(os.environ.get("FORCE_COLOR")))
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import io
 import logging
 import os
 import signal
@@ -47,6 +48,9 @@ def guarded(program: str, work: Callable[[], None]) -> int:
     """Do a command's work, and return its exit status."""
     logging.basicConfig(format="%(message)s")
     logging.getLogger("asrfix").setLevel(logging.INFO)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Redirected on Windows, it would take a code page that may lack Chinese.
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     # Commands make millions of small objects and few cycles, so collecting often only costs time.
     gc.set_threshold(100_000)
     # Leaving by an exception lets unfinished output be removed.

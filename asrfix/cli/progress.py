@@ -11,6 +11,10 @@ from asrfix.errors import AsrfixError, one_line
 _WORTH_A_BAR = 200
 
 
+def tell(message: str) -> None:
+    print(f"asrfix-correct: {message}", file=sys.stderr)
+
+
 class Progress:
     """A bar of lines, on a terminal only. `sizes` has None for a stream of unknown length."""
 
@@ -49,4 +53,4 @@ class Failures:
             if not self.several or isinstance(error, BrokenPipeError):
                 raise
             self.count += 1
-            print(f"asrfix-correct: {one_line(error)}", file=sys.stderr)
+            tell(one_line(error))

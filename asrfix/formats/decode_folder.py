@@ -19,6 +19,16 @@ def _parts(folder: Path) -> list[Path]:
     return sorted(job for job in jobs if job.is_dir())
 
 
+def is_decode_folder(folder: Path) -> bool:
+    return (folder / "text").is_file() or (folder / "logdir").is_dir() or bool(_parts(folder))
+
+
+def result_files(folder: Path) -> list[Path]:
+    """What the recogniser wrote."""
+    ranked = (path for part in _parts(folder) for path in part.glob("*best_recog/*"))
+    return [*folder.glob("text"), *ranked]
+
+
 def has_lists(pair_folder: Path) -> bool:
     return (pair_folder / "2best_recog").is_dir()
 

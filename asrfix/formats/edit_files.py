@@ -1,4 +1,4 @@
-"""Edits as JSON Lines: written by a correction, and read back to apply them."""
+"""Edits and suggestions as JSON Lines. Edits are read back to apply them."""
 
 import json
 from collections import defaultdict
@@ -11,12 +11,17 @@ from pydantic import NonNegativeInt
 from asrfix.errors import AsrfixError
 from asrfix.formats.blocks import Transcript, fits
 from asrfix.formats.segments import read_segments
-from asrfix.formats.splice import Edit
+from asrfix.formats.splice import Edit, Suggestion
 from asrfix.settings import Settings, Share, validate_json
+
+_CONTEXT_CHARACTERS = 8
 
 
 class Record(Settings):
-    """`file` is there only if several were corrected together."""
+    """`file` is there only if several were corrected together.
+
+    An insertion has no `before` to be checked by, so `context` holds the text on either side.
+    """
 
     file: str = ""
     line: NonNegativeInt
@@ -26,34 +31,54 @@ class Record(Settings):
     before: str
     after: str
     confidence: Share = 1.0
+    context: tuple[str, str] | None = None
 
 
-def edit_line(transcript: Transcript, edit: Edit, file: str) -> str:
+def _context(text: str, offset: int) -> tuple[str, str]:
+    start, end = max(offset - _CONTEXT_CHARACTERS, 0), offset + _CONTEXT_CHARACTERS
+    return text[start:offset].strip(), text[offset:end].strip()
+
+
+def edit_line(transcript: Transcript, found: Edit | Suggestion, file: str) -> str:
     place = {"file": file, "line": transcript.line, "id": transcript.id}
-    given = {key: value for key, value in place.items() if value}
-    return json.dumps(given | asdict(edit), ensure_ascii=False) + "\n"
+    record = {key: value for key, value in place.items() if value} | asdict(found)
+    if not found.before:
+        record["context"] = _context(transcript.text, found.start)
+    return json.dumps(record, ensure_ascii=False) + "\n"
+
+
+def _mismatch(record: Record, text: str) -> str | None:
+    """How the text differs from the one that the edit was made for."""
+    if record.end > len(text) or text[record.start : record.end] != record.before:
+        return f"has no '{record.before}' there" if record.before else "has no such gap"
+    if record.context and record.context != _context(text, record.start):
+        return "has no gap between '{}' and '{}' there".format(*record.context)
+    if not (record.before or record.context) and text.startswith(record.after, record.start):
+        return f"already has '{record.after}' there"
+    return None
 
 
 class SavedEdits:
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._waiting: defaultdict[tuple[str, int, str], list[tuple[int, Edit]]] = defaultdict(list)
+        self._waiting: dict[tuple[str, int, str], list[tuple[int, Record]]] = defaultdict(list)
         for row in read_segments(path, "text"):
             if row.text.strip() and not row.text.lstrip().startswith(("#", "//")):
-                r = validate_json(Record, row.text, f"{path}:{row.line}")
-                edit = Edit(r.start, r.end, r.before, r.after, r.confidence)
-                self._waiting[r.file, r.line, r.id].append((row.line, edit))
+                record = validate_json(Record, row.text, f"{path}:{row.line}")
+                self._waiting[record.file, record.line, record.id].append((row.line, record))
 
     def take(self, transcript: Transcript, file: str = "") -> list[Edit]:
         rows = self._waiting.pop((file, transcript.line, transcript.id), [])
         edits, copied = [], 0
-        for line, edit in sorted(rows, key=lambda row: (row[1].start, row[1].end)):
-            inside = copied <= edit.start <= edit.end <= len(transcript.text)
-            if not inside or transcript.text[edit.start : edit.end] != edit.before:
+        for line, record in sorted(rows, key=lambda row: (row[1].start, row[1].end)):
+            if problem := _mismatch(record, transcript.text):
                 raise AsrfixError(
-                    f"{self._path}:{line}: line {transcript.line} of the input has no "
-                    f"'{edit.before}' there; apply edits once, to the file that they were made for"
+                    f"{self._path}:{line}: line {transcript.line} of the input {problem}; "
+                    "apply edits once, to the file that they were made for"
                 )
+            edit = Edit(record.start, record.end, record.before, record.after, record.confidence)
+            if not copied <= edit.start <= edit.end or edit in edits[-1:]:
+                raise AsrfixError(f"{self._path}:{line}: overlaps another edit; remove one")
             if not fits(transcript, edit) or {*edit.after} & {*"\r\n"}:
                 raise AsrfixError(f"{self._path}:{line}: this text would break the file's format")
             edits.append(edit)

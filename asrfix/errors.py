@@ -1,7 +1,11 @@
 """The one exception that users are meant to see."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+# cmd.exe takes single quotes for text.
+_QUOTE = '"' if sys.platform == "win32" else "'"
 
 
 class AsrfixError(Exception):
@@ -16,7 +20,7 @@ def training_extra(purpose: str, extra: str = "train") -> Iterator[None]:
     except ModuleNotFoundError as error:
         raise AsrfixError(
             f"{purpose} needs {error.name}; "
-            f"run `pip install '.[{extra}]'` in asrfix's source folder"
+            f"run `pip install {_QUOTE}.[{extra}]{_QUOTE}` in asrfix's source folder"
         ) from error
 
 

@@ -11,9 +11,34 @@ from hypothesis import settings
 
 import asrfix
 from asrfix.cli.main import main
+from asrfix.cluster.jobs import cores
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# These download or train a model, read evaluation data, or start a browser.
+SLOW_FIXTURES = {"corrector", "data", "toy_base", "corpus", "browser"}
+# Each worker holds PyTorch and a model or two.
+MOST_WORKERS = 4
+
+if "PYTEST_XDIST_WORKER" in os.environ:
+    # Workers that each took every core would spend their time waiting for one another.
+    share = max(cores() // int(os.environ["PYTEST_XDIST_WORKER_COUNT"]), 1)
+    os.environ.setdefault("OMP_NUM_THREADS", str(share))
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    return min(cores(), MOST_WORKERS)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    # The longest file starts first, so that the workers finish together.
+    items.sort(key=lambda item: item.path.name != "test_espnet.py")
+    for item in items:
+        if SLOW_FIXTURES & set(item.fixturenames) or item.path.name == "test_espnet.py":
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="session", autouse=True)

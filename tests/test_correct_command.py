@@ -96,11 +96,13 @@ def test_correcting_and_scoring_need_no_training_packages(toy_model, corpus, tmp
     script = """
 import sys
 sys.modules.update(dict.fromkeys(["torch", "transformers", "peft", "omegaconf", "sentencepiece"]))
+sys.modules.update(dict.fromkeys(["ctranslate2", "tokenizers"]))
 from asrfix.cli.main import main
 model, pairs, out = sys.argv[1:]
 assert main(["correct", pairs + "/hyp", "--model", model, "-o", out]) == 0
 assert main(["score", "--ref", pairs + "/ref", "--hyp", out]) == 0
 assert main(["train", "any.yaml"]) == 1
+assert main(["correct", pairs + "/hyp", "--lang", "en"]) == 1
 """
     result = subprocess.run(
         [sys.executable, "-c", script, toy_model, corpus / "test", tmp_path / "out"],
@@ -110,3 +112,4 @@ assert main(["train", "any.yaml"]) == 1
     )
     assert result.returncode == 0, result.stderr
     assert "pip install '.[train]'" in result.stderr
+    assert "pip install '.[english]'" in result.stderr

@@ -149,7 +149,8 @@ class _Run:
 
 
 def _by_transcript(each: Corrected) -> Iterator[tuple[Transcript, list[Edit], list[Suggestion]]]:
-    return zip(each.block.transcripts, each.edits, each.suggestions, strict=True)
+    suggestions = each.suggestions or [[]] * len(each.edits)
+    return zip(each.block.transcripts, each.edits, suggestions, strict=True)
 
 
 def _applied(saved: SavedEdits, blocks: Iterable[Block], name: str) -> list[Corrected]:

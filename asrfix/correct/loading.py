@@ -10,7 +10,7 @@ from threading import Lock
 from asrfix.cluster.jobs import cores
 from asrfix.correct.corrector import Corrector, GivenTerms, Judge, as_terms
 from asrfix.engines.onnx_encoder import fast_proposer
-from asrfix.errors import AsrfixError
+from asrfix.errors import AsrfixError, training_extra
 from asrfix.models import AUTOREGRESSIVE, model_class
 from asrfix.models.folder import LANGUAGES, ModelFolder
 from asrfix.models.phonetic_bert.decoding import TwoPasses
@@ -24,7 +24,8 @@ _ENGLISH_CONFIDENCE = 0.25
 
 
 def _has_cuda() -> bool:
-    import ctranslate2
+    with training_extra("--device cuda"):
+        import ctranslate2
 
     return bool(ctranslate2.get_cuda_device_count())
 

@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-import ctranslate2
-from tokenizers import Tokenizer
-
 from asrfix.engines.cache import converted
+from asrfix.errors import training_extra
 from asrfix.models.hub import find_files
+
+with training_extra("the English model", "english"):
+    import ctranslate2
+    from tokenizers import Tokenizer
 
 NAME, REVISION = "HuggingFaceTB/SmolLM2-135M", "93efa2f097d58c2a74874c7e644dbc9b0cee75a2"
 TOKENISER = "tokenizer.json"

@@ -4,9 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import ctranslate2
-
 from asrfix.engines.cache import converted
+from asrfix.errors import training_extra
 from asrfix.models.folder import WEIGHTS, ModelFolder
 from asrfix.models.proposals import Proposer
 from asrfix.models.rewrites import Rewrite, Rewriter
@@ -14,6 +13,9 @@ from asrfix.models.transformer.pieces import Pieces
 from asrfix.models.transformer.settings import TransformerSettings
 from asrfix.models.transformer.symbols import END, PADDING, Generation, fits, longest_output
 from asrfix.text.alignment import Tokens
+
+with training_extra("the Transformer's int8 engine", "transformer"):
+    import ctranslate2
 
 # Tokens checked in one pass, and tokens whose lines are then decoded together.
 _CHECKED_TOKENS, _BATCH_TOKENS = 512, 8192

@@ -1,8 +1,10 @@
 """The same texts in every format, dressed as real files are, and readers that are not ours."""
 
+import ast
 import csv
 import io
 import json
+import re
 
 import pysubs2
 
@@ -40,6 +42,21 @@ def ass(texts):
         f"{{\\k20 防}}{text[:5]}{{\\b1}}{text[5:]}\n"
         for i, text in enumerate(texts)
     )
+
+
+def lrc(texts):
+    rows = (f"[{i:02}:00.50]{text[:5]}<{i:02}:01.00>{text[5:]}\n" for i, text in enumerate(texts))
+    return "[ar:防店]\n" + "".join(rows)
+
+
+def recogs(texts):
+    return "".join(f"u{i}:\tref=['防']\nu{i}:\thyp={list(t)}\n" for i, t in enumerate(texts))
+
+
+def _recogs_texts(raw):
+    lists = [ast.literal_eval(row.partition("hyp=")[2]) for row in raw.splitlines()[1::2]]
+    assert all(len(token) == 1 for tokens in lists for token in tokens)
+    return list(map("".join, lists))
 
 
 def whisper(texts, escaped=True):
@@ -122,6 +139,8 @@ FORMATS = {
     "a.srt": (srt, _cues),
     "a.vtt": (vtt, lambda raw: [text.split("\n")[0] for text in _cues(raw)]),
     "a.ass": (ass, _cues),
+    "a.lrc": (lrc, lambda raw: re.sub(r"[<\[].*?[>\]]", "", raw).splitlines()[1:]),
+    "recogs-a.txt": (recogs, _recogs_texts),
     "a.json": (whisper, _whisper_texts),
     "b.json": (lambda texts: whisper(texts, escaped=False), _whisper_texts),
     "a.ctm": (ctm, _ctm_texts),

@@ -155,7 +155,7 @@ def test_odd_but_ordinary_files(folder, name, raw, options, expected):
     ("name", "raw", "message"),
     [
         ("a.json", '{"text": "a"}\n{"text": "b"}\n', "a.json:2: .*--format jsonl"),
-        ("a.json", '{"segments": [1]}', "not Whisper's JSON"),
+        ("a.json", '{"segments": [1]}', "not a known recogniser's JSON"),
         ("a.jsonl", '{"text": "a"}\n{"text": \n', "a.jsonl:2: not valid JSON"),
         ("a.jsonl", '{"pred_text": "a"}\n{"text": "b"}\n', "a.jsonl:2: no key 'pred_text'"),
         (
@@ -168,11 +168,15 @@ def test_odd_but_ordinary_files(folder, name, raw, options, expected):
         ("a.ass", "Dialogue: 0,0:00:01.00\n", "a.ass:1: a Dialogue line"),
         ("a.ctm", "r A 0 1 天\nr A 天\n", "a.ctm:2: expected recording"),
         ("a.trn", "天 (u1)\n天\n", "a.trn:2: a trn line"),
+        ("a.lrc", "今天下雨\n", "a.lrc:1: no line has a time"),
+        ("a.txt", "u1:\tref=['天']\n", "a.txt:1: .*--format recogs"),
+        ("recogs-a.txt", "u1:\thyp=['天\n", "recogs-a.txt:1: expected a list"),
+        ("recogs-a.txt", "u1:\tref=[]\nu2:\thyp=[]\n", "recogs-a.txt:1: .* no hyp="),
         ("a.csv", "a,b\n1,天\n", "a.csv:1: cannot tell which column"),
         ("a.csv", "id,text\n1,天,地\n", "a.csv:2: more cells"),
         ("a.txt", "天\n" + "天" * 2_000_001, "a.txt:2: a line holds at most"),
     ],
-    ids=range(13),
+    ids=range(17),
 )
 def test_faults_are_named_with_their_line(folder, name, raw, message):
     with pytest.raises(AsrfixError, match=message):
@@ -185,7 +189,7 @@ def test_a_huge_document_is_refused_unread(refused, tmp_path):
     assert "over 200 MB" in refused("correct", tmp_path / "a.json")
 
 
-@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("name", sorted(set(FORMATS) - {"recogs-a.txt"}))
 def test_every_format_is_corrected_and_scored_by_the_commands(cli, tmp_path, toy_model, name):
     (write, _), meant = FORMATS[name], toy.TEST[:6]
     (source := tmp_path / name).write_text(write(list(map(toy.substituted, meant))), "utf-8")

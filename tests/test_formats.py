@@ -65,6 +65,26 @@ def test_other_encodings_are_refused(tmp_path, encoding):
         list(read_segments(tmp_path / "a.txt"))
 
 
+@pytest.mark.parametrize(
+    ("data", "given", "message"),
+    [
+        ("a\n明天上午开会\n".encode("gbk"), "utf-8", ":2: .* --encoding gb18030"),
+        ("明天上午開會\n".encode("big5"), "utf-8", ":1: .* --encoding big5"),
+        ("他在那裏開會\n".encode("cp950"), "big5", ":1: .* --encoding cp950"),
+        ("明天请𠮷田先生开会\n".encode("gb18030"), "gbk", ":1: .* --encoding gb18030"),
+        ("\ufeff开会\n".encode("utf-16-be"), "utf-8", ":1: .* --encoding utf-16-be"),
+        ("开会\n".encode() + b"\xb0\xa1\n", "utf-8", ":2: byte 0xB0 at column 1 "),
+        ("明天上午开会".encode()[:-1], "utf-8", ":1: byte 0xE4 at column 6 "),
+        ("明天上午".encode("gbk")[:-1] + b"\n", "gbk", ":1: byte 0xCE at column 4 "),
+    ],
+    ids=range(8),
+)
+def test_undecodable_text_gets_its_true_cause(tmp_path, data, given, message):
+    (tmp_path / "a.txt").write_bytes(data)
+    with pytest.raises(AsrfixError, match=message):
+        list(read_segments(tmp_path / "a.txt", encoding=given))
+
+
 def test_sentences_are_not_mistaken_for_ids(tmp_path):
     (tmp_path / "notes").write_text("今天下雨\n", encoding="utf-8")
     with pytest.raises(AsrfixError, match=r"notes:1: .* --format text"):

@@ -47,6 +47,7 @@ class _Line:
     showings: list[_Showing]
     size: int = 0
     is_word: bool = False
+    is_said_again: bool = False
 
 
 def _own_lines(index: int, cue: Transcript) -> list[_Line]:
@@ -98,8 +99,11 @@ def _lines(cues: Sequence[Transcript]) -> list[_Line]:
             if same := next((each for each in near if _stays(line, each, cues)), None):
                 same.showings += line.showings
                 shown[place] = same
-            else:
-                lines.append(line)
+                continue
+            lines.append(line)
+            for each in near:
+                if each.text == line.text and not line.is_word:
+                    each.is_said_again = line.is_said_again = True
         later = shown
     return sorted(lines, key=lambda line: (line.showings[-1].cue, *line.showings[-1].offsets[:1]))
 
@@ -107,6 +111,9 @@ def _lines(cues: Sequence[Transcript]) -> list[_Line]:
 def _runs_on(first: _Line, second: _Line, length: int, cues: Sequence[Transcript]) -> bool:
     """Whether `second` continues a sentence that has `length` tokens and ends in `first`."""
     if not first.size or _SENTENCE_END.search(first.text[-200:]):
+        return False
+    # Read alone, the copies of a line get one answer.
+    if first.is_said_again or second.is_said_again:
         return False
     ends, begins = first.showings[0].cue, second.showings[-1].cue
     # Cues that show together are separate lines, such as a translation.

@@ -1,7 +1,9 @@
 """What every reader gives: pieces of the raw file, and where the transcripts lie in them."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +15,8 @@ from asrfix.formats.splice import Edit, splice
 # Stands in a transcript for each character of markup. Models do not see it, and offsets hold.
 HIDDEN = "\u200b"
 Span = tuple[int, int]
+WORD = "[0-9A-Za-zÀ-ÖØ-öø-ɏ]+(?:'[A-Za-z]+)*"
+_UNIT = re.compile(f"{WORD}|.", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -75,35 +79,55 @@ class Block:
     raw: str
     transcripts: Sequence[Transcript] = ()
 
-    def rewritten(self, edits: Sequence[Sequence[Edit]]) -> str:
-        """`edits` holds a list for each transcript."""
-        changes = [
+    def changes(self, edits: Sequence[Sequence[Edit]]) -> Iterator[Edit]:
+        """The edits of `raw`, given a list for each transcript."""
+        return (
             Edit(start, end, self.raw[start:end], new, edit.confidence)
             for transcript, its_edits in zip(self.transcripts, edits, strict=True)
             for edit in its_edits
             for copy in transcript.copies
             for (start, end), new in _placed(transcript.text, edit, copy)
-        ]
-        return splice(self.raw, sorted(changes, key=lambda edit: (edit.start, edit.end)))
+        )
+
+    def rewritten(self, edits: Sequence[Sequence[Edit]]) -> str:
+        """`edits` holds a list for each transcript."""
+        return splice(self.raw, sorted(self.changes(edits), key=lambda e: (e.start, e.end)))
 
 
 def fits(transcript: Transcript, edit: Edit) -> bool:
     return all(copy.escape(edit.after) is not None for copy in transcript.copies)
 
 
+def _gap(text: str, index: int, copy: Copy) -> Iterator[int]:
+    """Where an insertion can stand, best first: by the character in front, or the one behind."""
+    near = (i for i in (index - 1, index) if 0 <= i < len(text))
+    for i in chain(near, reversed(range(index)), range(index, len(text))):
+        if span := copy.span(i):
+            yield span[i < index]
+    if isinstance(copy.spans, int):
+        yield copy.spans
+
+
 def _placed(text: str, edit: Edit, copy: Copy) -> Iterator[tuple[Span, str]]:
-    """Deal the new text out over the old characters, so that whatever lies between them stays."""
-    olds = [
-        (i, s) for i in range(edit.start, edit.end) if text[i] != HIDDEN and (s := copy.span(i))
-    ]
-    if not olds and edit.after:
-        # An insertion joins the character in front, or else the one behind.
-        before = copy.span(edit.start - 1) if edit.start else None
-        behind = copy.span(edit.end) if edit.end < len(text) else None
-        offset = before[1] if before else behind[0] if behind else None
-        if offset is not None:
+    """Deal the new words out over the old ones, so that whatever lies between them stays."""
+    places = [i for i in range(edit.start, edit.end) if text[i] != HIDDEN]
+    if not places:
+        for offset in islice(_gap(text, edit.start, copy), 1):
             yield (offset, offset), copy.escape(edit.after) or ""
-    for number, (index, span) in enumerate(olds):
-        new = edit.after[number : None if number == len(olds) - 1 else number + 1]
-        if new != text[index]:
+        return
+    olds, news = _UNIT.findall(edit.before.replace(HIDDEN, "")), _UNIT.findall(edit.after)
+    news[len(olds) - 1 :] = ["".join(news[len(olds) - 1 :])]
+    dealt: dict[int, str] = {}
+    remaining, carried = iter(places), ""
+    for old, new in zip_longest(olds, news, fillvalue=""):
+        present = [i for i in islice(remaining, len(old)) if copy.span(i)]
+        if not present:
+            carried += new if new != old else ""
+            continue
+        shares = [*new] if len(new) == len(present) else [new, *[""] * len(present[1:])]
+        dealt.update(zip(present, shares, strict=True))
+        dealt[present[0]], carried = carried + dealt[present[0]], ""
+    for index, new in dealt.items():
+        new += carried if index == next(reversed(dealt)) else ""
+        if new != text[index] and (span := copy.span(index)):
             yield span, copy.escape(new) or ""

@@ -1,17 +1,28 @@
 """CSV and TSV. The csv module cannot tell where a cell lies, which splicing needs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from asrfix.formats.blocks import Block, Copy, Input, Transcript
-from asrfix.formats.fields import IDS, first_of, text_field
+from asrfix.formats.fields import IDS, SPEAKERS, first_of, text_field
 from asrfix.formats.lines import BOM, LineCounter, read_whole
+from asrfix.formats.splice import Edit
 
 # A header may stand below a title and a few blank rows.
 _HEADER_ROWS = 20
 _CHARACTER = re.compile('""|.', re.DOTALL)
+_TIME = re.compile(r"[0-9]{1,12}(?:\.[0-9]+)?")
+
+
+class _OneCell(Block):
+    def rewritten(self, edits: Sequence[Sequence[Edit]]) -> str:
+        """A row that is emptied must not become a blank line, which readers skip."""
+        new = super().rewritten(edits)
+        if new.strip(BOM + "\r\n") or not edits[0]:
+            return new
+        return re.sub(r"(?=[\r\n]|\Z)", '""', new, count=1)
 
 
 class _Cell(NamedTuple):
@@ -81,19 +92,19 @@ def _layout(raw: str, source: Input, delimiters: str) -> tuple[str, int, int, li
 
 
 def _times(cells: dict[str, str]) -> tuple[float, float] | None:
-    """Whisper's TSV counts whole milliseconds."""
+    """Whole numbers are milliseconds, as in Whisper's TSV, and others seconds."""
     start, end = cells.get("start", ""), cells.get("end", "")
-    return (
-        (int(start) / 1000, int(end) / 1000)
-        if (start + end).isdecimal() and start and end
-        else None
-    )
+    if not (_TIME.fullmatch(start) and _TIME.fullmatch(end)):
+        return None
+    per_second = 1 if "." in start + end else 1000
+    return float(start) / per_second, float(end) / per_second
 
 
 def _read(source: Input, delimiters: str) -> Iterator[Block]:
     raw = read_whole(source.path, source.encoding)
     delimiter, skipped, column, names = _layout(raw, source, delimiters)
     lines, id_name = LineCounter(raw), first_of(IDS, names) or ""
+    speaker_name = first_of(SPEAKERS, names)
     for number, (start, end, cells) in enumerate(_rows(raw, delimiter)):
         texts, line = [cell.text for cell in cells], lines.at(start)
         if number < skipped or not "".join(texts).strip() or texts == names or len(cells) <= column:
@@ -106,8 +117,10 @@ def _read(source: Input, delimiters: str) -> Iterator[Block]:
             )
         named, cell = dict(zip(names, texts, strict=False)), cells[column]
         name = named.get(id_name, "").strip() if id_name else ""
-        transcript = Transcript(line, name, cell.text, [_copy(cell, delimiter)], _times(named))
-        yield Block(raw[start:end], [transcript])
+        speaker = named.get(speaker_name, "").strip() if speaker_name else ""
+        copies = [_copy(cell, delimiter)]
+        transcript = Transcript(line, name, cell.text, copies, _times(named), None, speaker)
+        yield (Block if cells[1:] else _OneCell)(raw[start:end], [transcript])
 
 
 def read_csv(source: Input) -> Iterator[Block]:

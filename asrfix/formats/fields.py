@@ -10,6 +10,7 @@ _REFERENCE = ("ref", "reference")
 _EITHER = ("text", "txt", "sentence", "transcript", "transcription", "文本", "内容")
 LISTS = ("nbest", "n_best", "hyps", "hypotheses", "candidates", "alternatives")
 IDS = ("id", "key", "utt", "utt_id", "uttid", "audio_filepath")
+SPEAKERS = ("speaker", "spk", "speaker_id", "说话人", "发言人")
 
 
 def first_of(wanted: Iterable[str], names: Iterable[str]) -> str | None:

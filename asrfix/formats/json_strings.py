@@ -8,7 +8,8 @@ from typing import Any
 from asrfix.formats.blocks import Copy, Input, Span
 from asrfix.formats.lines import BOM
 
-_LITERAL = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*+:)?')
+_LITERAL = re.compile(r'"(?:[^"\\]++|\\.)*+"')
+_BEFORE_ENTRY = re.compile(r"[\s,]*")
 _CHARACTER = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.|.", re.DOTALL)
 
 
@@ -20,8 +21,14 @@ class Located:
 
     @cached_property
     def text(self) -> str:
+        if "\\" not in self._literal:
+            return self._literal[1:-1]
         decoded: str = json.loads(self._literal, strict=False)
         return decoded
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.start + len(self._literal) - 2
 
     def spans(self) -> list[Span]:
         found = _CHARACTER.finditer(self._literal[1:-1])
@@ -39,19 +46,42 @@ class Located:
         return Copy(self.spans() if "\\" in self._literal else self.start, self.escape)
 
 
+class Array(list[Any]):
+    """The list under a key. Its bracket is the first from `start` on."""
+
+    def __init__(self, items: list[Any], start: int) -> None:
+        super().__init__(items)
+        self.start = start
+
+
+def entry_spans(raw: str, start: int) -> list[Span]:
+    """Where the entries lie of the first list from `start` on."""
+    spans, end, decoder = [], raw.index("[", start) + 1, json.JSONDecoder(strict=False)
+    while (gap := _BEFORE_ENTRY.match(raw, end)) and not raw.startswith("]", gap.end()):
+        end = decoder.raw_decode(raw, gap.end())[1]
+        spans.append((gap.end(), end))
+    return spans
+
+
+def plain(value: Any) -> str:
+    """A name or a number as text, and anything else as none."""
+    if isinstance(value, Located):
+        return value.text
+    return str(value) if isinstance(value, int | float) else ""
+
+
 def parse_located(raw: str, source: Input, first_line: int = 1) -> Any:
     """Return JSON's usual values, with a `Located` for each string that is no key."""
     strings: list[Located] = []
 
     def numbered(found: re.Match[str]) -> str:
-        if found[2]:
-            return found[0]
-        strings.append(Located(found[1], found.start() + 1))
+        strings.append(Located(found[0], found.start() + 1))
         return f'"{len(strings) - 1}"'
 
     def restored(value: Any) -> Any:
         if isinstance(value, dict):
-            return {key: restored(item) for key, item in value.items()}
+            items = ((strings[int(key)], restored(item)) for key, item in value.items())
+            return {k.text: Array(v, k.span[1]) if isinstance(v, list) else v for k, v in items}
         if isinstance(value, list):
             return list(map(restored, value))
         return strings[int(value)] if isinstance(value, str) else value

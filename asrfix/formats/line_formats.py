@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from asrfix.formats.blocks import Block, Copy, Input, Transcript
 from asrfix.formats.lines import BOM, read_lines
 from asrfix.formats.nbest import NBest
+from asrfix.formats.recogs import ROW as RECOGS_ROW
 from asrfix.formats.segments import read_segments
 
 _TRN_ID = re.compile(r"\(([^()]+)\)\s*$")
@@ -13,6 +14,9 @@ _TRN_ID = re.compile(r"\(([^()]+)\)\s*$")
 
 def read_plain(source: Input) -> Iterator[Block]:
     for row in read_segments(source.path, source.format, source.encoding):
+        if row.line == 1 and not source.format and RECOGS_ROW.match(row.prefix + row.text):
+            # Read as plain lines, its references would be corrected too.
+            raise source.error(1, "these look like icefall's results; pass --format recogs")
         transcript = Transcript(row.line, row.id, row.text, [Copy(len(row.prefix))])
         yield Block(row.prefix + row.text + row.suffix, [transcript])
 

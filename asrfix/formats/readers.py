@@ -8,8 +8,9 @@ from asrfix.formats.delimited import read_csv, read_tsv
 from asrfix.formats.json_lines import read_json_lines
 from asrfix.formats.line_formats import read_plain, read_trn
 from asrfix.formats.nbest_lists import read_decode_folder, read_kaldi_lists
-from asrfix.formats.subtitles import read_ass, read_srt, read_vtt
-from asrfix.formats.whisper import read_whisper
+from asrfix.formats.recogniser_json import read_json
+from asrfix.formats.recogs import read_recogs
+from asrfix.formats.subtitles import read_ass, read_lrc, read_srt, read_vtt
 
 READERS: dict[str, Callable[[Input], Iterator[Block]]] = {
     "text": read_plain,
@@ -19,21 +20,27 @@ READERS: dict[str, Callable[[Input], Iterator[Block]]] = {
     "srt": read_srt,
     "vtt": read_vtt,
     "ass": read_ass,
-    "whisper": read_whisper,
+    "lrc": read_lrc,
+    "json": read_json,
+    "whisper": read_json,
+    "recogs": read_recogs,
     "ctm": read_ctm,
     "trn": read_trn,
     "jsonl": read_json_lines,
     "csv": read_csv,
     "tsv": read_tsv,
 }
-_EXTENSIONS = {"": "kaldi", ".txt": "text", ".json": "whisper", ".ssa": "ass"} | {
-    f".{name}": name for name in ("srt", "vtt", "ass", "ctm", "trn", "jsonl", "csv", "tsv")
+_EXTENSIONS = {"": "kaldi", ".txt": "text", ".bcc": "json", ".ssa": "ass"} | {
+    f".{name}": name
+    for name in ("srt", "vtt", "ass", "lrc", "ctm", "trn", "json", "jsonl", "csv", "tsv")
 }
 
 
 def implied_format(source: Input) -> str | None:
     if source.path is None:
         return "text"
+    if source.path.match("recogs-*.txt"):
+        return "recogs"
     return "espnet" if source.path.is_dir() else _EXTENSIONS.get(source.path.suffix.lower())
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from asrfix.formats.tables import by_id, check_same_ids
 
 _STARTS_WITH_ID = re.compile(r"\s*(?=[!-~]*[0-9])[!-~]+(\s|$)")
 # Their ids only count cues, so they say nothing about another file.
-_CUED = ("srt", "vtt", "ass", "whisper")
+_CUED = ("srt", "vtt", "ass", "lrc", "json", "whisper")
 _PLAIN = ("text", "kaldi")
 
 
@@ -44,6 +45,12 @@ def _read(source: Input) -> _File:
         names = recordings if len(set(recordings)) == len(tracks) else tracks
         rows = [
             replace(_joined(track), id=n) for n, track in zip(names, tracks.values(), strict=True)
+        ]
+    elif source.format == "jsonl":
+        lines = (list(segments) for _, segments in groupby(rows, lambda row: row.line))
+        rows = [
+            replace(_joined(line), id=line[0].id.rpartition("#")[0]) if line[1:] else line[0]
+            for line in lines
         ]
     elif source.format in _CUED:
         rows = [replace(row, text=row.text.replace(HIDDEN, "")) for row in rows]

@@ -1,7 +1,7 @@
-"""English words: the CMU dictionary and the trigram model that PocketSphinx carries."""
+"""English words, their sounds and a bigram model. `local/build_english_lexicon.py` builds them."""
 
 import math
-import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -9,29 +9,39 @@ from pathlib import Path
 from typing import Any
 
 import jellyfish
-import pocketsphinx
+import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Indel, Levenshtein
 
-# The log-probability of a word that the trigram model lacks.
+LEXICON = Path(__file__).parents[2] / "weights/en/lexicon.npz"
+# The log-probability of a word that the bigram model lacks: a little below its rarest.
 UNSEEN = -20.0
-_UNITS = math.log(1.0001)
 _COMMON = math.log(1e-5)
 _VOICED = str.maketrans("BJ0AEIOU", "PXTAAAAA")
 _NEAR_WORDS = 40
 
 
 @cache
-def _trigrams() -> Any:
-    return pocketsphinx.NGramModel.readfile(pocketsphinx.get_model_path("en-us/en-us.lm.bin"))
+def _table(name: str) -> Any:
+    with np.load(LEXICON) as tables:
+        return tables[name]
+
+
+def _lines(name: str) -> list[str]:
+    return str(_table(name), "utf-8").splitlines()
+
+
+@cache
+def _word_ids() -> dict[str, int]:
+    return {word: number for number, word in enumerate(_lines("words"))}
 
 
 @cache
 def pronunciations() -> dict[str, list[str]]:
-    """Each word's pronunciations, as phones with spaces between."""
-    text = Path(pocketsphinx.get_model_path("en-us/cmudict-en-us.dict")).read_text("utf-8")
+    """Each word's pronunciations, as ARPAbet phones with spaces between."""
     found = defaultdict(list)
-    for word, phones in re.findall(r"^([a-z']+)(?:\(\d\))? (.*)$", text, re.MULTILINE):
+    for line in _lines("pronunciations"):
+        word, phones = line.split("\t")
         found[word].append(phones)
     return dict(found)
 
@@ -45,22 +55,29 @@ def words_by_sound() -> dict[str, list[str]]:
     return dict(found)
 
 
-def word_probability(word: str, *latest_first: str) -> float:
-    probability: int = _trigrams().prob([word, *latest_first])
-    return max(probability * _UNITS, UNSEEN)
+def word_probability(word: str, previous: str = "") -> float:
+    """The log-probability of a word in lower case, alone or after another."""
+    this, last = _word_ids().get(word), _word_ids().get(previous)
+    if this is None:
+        return UNSEEN
+    alone = float(_table("unigrams")[this])
+    if last is None:
+        return alone
+    followers, (start, end) = _table("bigram_words"), _table("bigram_starts")[last : last + 2]
+    place = bisect_left(followers, this, start, end)
+    if place < end and followers[place] == this:
+        return float(_table("bigrams")[place])
+    return max(alone + float(_table("backoffs")[last]), UNSEEN)
 
 
 def log_probability(words: Sequence[str]) -> float:
     """Of words in lower case. An empty one is a break, which costs nothing."""
-    return sum(
-        word_probability(word, *words[max(i - 2, 0) : i][::-1])
-        for i, word in enumerate(words)
-        if word
-    )
+    pairs = zip(words, ["", *words], strict=False)
+    return sum(word_probability(word, previous) for word, previous in pairs if word)
 
 
 def is_known(word: str) -> bool:
-    return word.removesuffix("'s").removesuffix("'") in pronunciations()
+    return word.removesuffix("'s").removesuffix("'") in _word_ids()
 
 
 def is_english(words: Sequence[str]) -> bool:
@@ -81,8 +98,8 @@ def sound_code(letters: str) -> str:
 @cache
 def _words_by_opening() -> dict[str, list[str]]:
     found = defaultdict(list)
-    for word in pronunciations():
-        if word_probability(word) > UNSEEN:
+    for word, probability in zip(_word_ids(), _table("unigrams").tolist(), strict=True):
+        if probability > UNSEEN:
             found[sound_code(word)[:1]].append(word)
     return dict(found)
 

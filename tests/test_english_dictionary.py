@@ -19,7 +19,7 @@ def test_the_word_in_front_counts():
 
 
 def test_rare_and_british_words_are_known_but_misspellings_are_not():
-    assert all(map(dictionary.is_known, ["selfie", "harbour", "quokka", "miller's"]))
+    assert all(map(dictionary.is_known, ["selfie", "harbour", "wombat", "miller's"]))
     assert not any(map(dictionary.is_known, ["definately", "recieve"]))
 
 

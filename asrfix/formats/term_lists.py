@@ -78,8 +78,11 @@ class _Entry(NamedTuple):
 def read_terms(path: str | Path) -> list[Term]:
     """Read a term list from a text, TSV or CSV file."""
     path = Path(path)
-    delimiters = "\t,;" if path.suffix.lower() == ".csv" else "\t"
-    return list(parse_terms(read_lines(path), str(path), delimiters))
+    return list(parse_terms(read_lines(path), str(path), delimiters_of(path)))
+
+
+def delimiters_of(path: Path) -> str:
+    return "\t,;" if path.suffix.lower() == ".csv" else "\t"
 
 
 def parse_terms(

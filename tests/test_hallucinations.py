@@ -88,6 +88,10 @@ def test_real_speech_stays(text):
     assert dropped([text]) == [text]
 
 
+def test_a_credit_is_found_among_cues_that_are_read_together():
+    assert dropped(["先切葱\n感谢观看\n再放盐", "感谢\n观看"]) == ["先切葱\n\n再放盐", ""]
+
+
 def test_a_repeated_line_keeps_its_first_only_within_a_document():
     texts = ["开始", "水烧开了", "水烧开了。", "", "水烧开了", "水燒開了", "下面条"]
     assert dropped(texts) == ["开始", "水烧开了", "", "", "", "", "下面条"]

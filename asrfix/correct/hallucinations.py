@@ -23,7 +23,9 @@ _LONGEST_STOCK_PHRASE = 120
 # A rule gives no probability. This is high enough for a review to show the find early.
 _CONFIDENCE = 0.9
 _SENTENCE_END = re.compile(r"(?:[。！？!?]|\.(?=\s))(?![。！？!?.])\s*")
-_PAUSE = re.compile(f"[:：]|(?<=[{HAN}])\\s+(?=[{HAN}])")
+# Cues that are read together have a line each.
+_CUE = re.compile(".+")
+_PAUSE = re.compile(f"[:：]|(?<=[{HAN}])[^\\S\n]+(?=[{HAN}])")
 _NOT_SAID = re.compile(r"[^\w:]")
 
 
@@ -97,12 +99,13 @@ def _repeated_lines(lines: list[str]) -> Iterator[int]:
 
 
 def _stock_phrases(text: str) -> Iterator[Range]:
-    """Only a whole sentence counts, so one that merely mentions subtitles or subscribing stays."""
-    starts = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
-    for start, end in pairwise(starts):
-        if 0 < end - start <= _LONGEST_STOCK_PHRASE and _is_stock_phrase(text[start:end]):
-            # The last sentence takes the space before it, as the others take the one after.
-            yield (len(text[:start].rstrip()) if end == len(text) else start), end
+    """Only a whole sentence or cue counts, so a mere mention of subtitles or subscribing stays."""
+    for first, last in {(0, len(text)), *(cue.span() for cue in _CUE.finditer(text))}:
+        ends = (match.end() for match in _SENTENCE_END.finditer(text, first, last))
+        for start, end in pairwise([first, *ends, last]):
+            if 0 < end - start <= _LONGEST_STOCK_PHRASE and _is_stock_phrase(text[start:end]):
+                # The last sentence takes the space before it, as the others take the one after.
+                yield (first + len(text[first:start].rstrip()) if end == last else start), end
 
 
 def _is_stock_phrase(sentence: str) -> bool:

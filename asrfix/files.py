@@ -1,12 +1,14 @@
 """Writing that either completes or leaves the old result in place."""
 
 import hashlib
+import logging
 import os
 import shutil
 import stat
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import TextIO
 
@@ -78,8 +80,22 @@ def new_folder(path: Path) -> Iterator[Path]:
         yield scratch
 
 
-def resumable_folder(path: Path, inputs: Iterable[Path], settings: Iterable[object]) -> None:
-    """Make a work folder, or keep it if it was begun with the same inputs and settings."""
+def set_aside(path: Path) -> None:
+    """Keep a model that is about to be replaced, under the first free name such as `model.1`."""
+    kept = next(k for n in count(1) if not (k := path.with_name(f"{path.name}.{n}")).exists())
+    path.rename(kept)
+    logging.getLogger(__name__).warning(
+        "%s came from other settings or data; it is now %s", path, kept
+    )
+
+
+def resumable_folder(
+    path: Path, inputs: Iterable[Path], settings: Iterable[object], models: str | None = None
+) -> None:
+    """Make a work folder, or keep it if it was begun with the same inputs and settings.
+
+    Another one is emptied, or set aside if it has files that match `models`.
+    """
     digest = hashlib.sha256(repr(list(settings)).encode())
     for file in inputs:
         with file.open("rb") as stream:
@@ -89,6 +105,8 @@ def resumable_folder(path: Path, inputs: Iterable[Path], settings: Iterable[obje
         return
     if path.exists() and not stamp.exists() and any(path.iterdir()):
         raise AsrfixError(f"{path}: holds other files; name a new folder")
+    if models and any(path.glob(models)):
+        set_aside(path)
     with new_folder(path) as scratch:
         (scratch / stamp.name).write_bytes(digest.digest())
 

@@ -11,17 +11,18 @@ import task_data
 from asrfix.errors import AsrfixError
 from asrfix.formats.blocks import Input
 from asrfix.formats.cged import diagnosis_lines, read_diagnoses, read_units
-from asrfix.formats.pairs import Pair
+from asrfix.formats.pairs import Pair, read_columns, read_tsv_pairs
 from asrfix.text.alignment import align
 from asrfix.text.diagnosis import mended
 from asrfix.text.windows import sentence_ends
+from asrfix.training.splits import held_out, lines_of, shuffled_without
 
 _VALIDATION_PAIRS = 5000
 
 
 def annotated(path: Path) -> Iterator[Pair]:
     if path.suffix == ".tsv":
-        yield from task_data.read_tsv_pairs(path)
+        yield from read_tsv_pairs(path)
         return
     for unit in task_data.read_markup(path).split("</CORRECTION>")[:-1]:
         if texts := list(task_data.elements("TEXT", unit)):
@@ -30,7 +31,7 @@ def annotated(path: Path) -> Iterator[Pair]:
 
 
 def lang8(path: Path) -> Iterator[Pair]:
-    for number, cells in task_data.read_columns(path):
+    for number, cells in read_columns(path):
         if len(cells) < 3 or not cells[1].isdecimal():
             raise AsrfixError(f"{path}:{number}: expected index, count, source and corrections")
         yield from (Pair(cells[2], correction) for correction in cells[3:] or cells[2:3])
@@ -62,9 +63,9 @@ def prepare(options: argparse.Namespace, folder: Path) -> None:
     task_data.write_training(folder, train, options.text, unseen)
 
     # The TMU system validates each stage on a part of that stage's own pairs.
-    known = task_data.lines_of(unseen)
+    known = lines_of(unseen)
     for name, pairs in {"nlpcc": task_data.read_all(lang8, options.nlpcc), "cged": train}.items():
-        parts = task_data.held_out(task_data.shuffled_without(pairs, known), _VALIDATION_PAIRS)
+        parts = held_out(shuffled_without(pairs, known), _VALIDATION_PAIRS)
         for part, its in zip(("train", "dev"), parts, strict=True):
             task_data.write_set(folder / name / part, task_data.numbered(its))
 

@@ -9,14 +9,14 @@ from pathlib import Path
 import task_data
 
 from asrfix.formats.blocks import Input
-from asrfix.formats.pairs import Pair
+from asrfix.formats.pairs import Pair, read_tsv_pairs
 from asrfix.scoring.tasks.m2_file import read_m2
 
 
 def read(path: Path) -> Iterator[Pair]:
     """A pair for each annotator."""
     if path.suffix == ".tsv":
-        return task_data.read_tsv_pairs(path)
+        return read_tsv_pairs(path)
     sentences = read_m2(Input(path))
     return (Pair(" ".join(s.tokens), version) for s in sentences for version in s.corrections())
 

@@ -10,10 +10,11 @@ import task_data
 
 from asrfix.formats.blocks import Input
 from asrfix.formats.cged import read_units
-from asrfix.formats.pairs import Pair
+from asrfix.formats.pairs import Pair, read_tsv_pairs
 from asrfix.formats.tables import check_same_ids
 from asrfix.scoring.tasks.sighan import read_passages
 from asrfix.text.script import is_traditional, to_simplified
+from asrfix.training.splits import held_out
 
 _DEV_PAIRS = 400
 
@@ -51,7 +52,7 @@ def _tested(path: Path) -> Iterator[Pair]:
 
 def read(path: Path) -> Iterator[Pair]:
     if path.suffix == ".tsv":
-        pairs = task_data.read_tsv_pairs(path)
+        pairs = read_tsv_pairs(path)
     else:
         is_test = "input" in path.name.lower()
         pairs = _tested(path) if is_test else _annotated(task_data.read_markup(path))
@@ -64,7 +65,7 @@ def prepare(options: argparse.Namespace, folder: Path) -> None:
     if options.dev:
         dev = task_data.read_all(read, options.dev)
     else:
-        train, dev = task_data.held_out(train, _DEV_PAIRS)
+        train, dev = held_out(train, _DEV_PAIRS)
         # Nearly all training passages have errors, but only half of a test's do.
         dev = list(dict.fromkeys([*dev, *(Pair(p.reference, p.reference) for p in dev)]))
     task_data.write_set(folder / "dev", task_data.numbered(dev))

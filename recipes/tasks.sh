@@ -6,14 +6,14 @@
 #:   --system NAME       a config in conf/RECIPE/
 #:   --seeds N           train N models, from --seed on, and score them as an ensemble
 #:   --text FILE         clean text to noise, a sentence a line; can be repeated
-#:   --stage, --stop-stage, --exp, --config, --mask-ratio, --pretrain, --set, --seed, --base-model,
-#:   --ngpu, --num-nodes, --device, --nj, --slurm, --slurm-option
+#:   --stage, --stop-stage, --exp, --config, --start-from, --mask-ratio, --pretrain, --set, --seed,
+#:   --base-model, --ngpu, --num-nodes, --device, --nj, --slurm, --slurm-option
 #:                       as in ./run.sh --recipe pairs --help
 
 # shellcheck source=recipes/pipeline.sh
 source "$(dirname "${BASH_SOURCE[0]}")/pipeline.sh"
 
-system='' seeds='' path_settings=()
+system='' seeds='' stages="1 6 7 8" more_paths=()
 own_options=(--system --seeds)
 help_files=("${BASH_SOURCE[0]}")
 
@@ -21,17 +21,24 @@ help_files=("${BASH_SOURCE[0]}")
 parse_task_options() {
   system=$1
   parse_options "${@:2}"
+  default_config=$root/conf/$recipe/$1.yaml
+  unused "in this recipe" --corrector --encoder --lang --copies
   [[ ${seeds:=1} =~ ^[1-9][0-9]*$ ]] || fail "--seeds takes a whole number, not '$seeds'"
   if [[ $config == "$root"/conf/corrector/* ]]; then
     config=$root/conf/$recipe/$system.yaml
     [[ -f $config ]] ||
       fail "--system takes one of: $(basename -s .yaml "$root/conf/$recipe"/*.yaml | xargs)"
   fi
-  ((${#train[@]} && ${#test[@]})) || fail "give --train and --test; see --help"
+  ! runs 1 || ((${#train[@]} && ${#test[@]})) || fail "give --train and --test; see --help"
+}
+
+set_paths() {
+  path_settings=("paths.data=$(yaml_string "$exp/data")" ${more_paths[@]+"${more_paths[@]}"})
 }
 
 # prepare_data [--OPTION FILE...]...
 prepare_data() {
+  runs 1 || return 0
   set -- --train "${train[@]}" --dev ${dev[@]+"${dev[@]}"} --test "${test[@]}" \
     --text ${text[@]+"${text[@]}"} "$@"
   local argument files=()
@@ -41,14 +48,19 @@ prepare_data() {
 }
 
 train_and_score_task() {
-  local first=$seed models=()
+  local first=$seed
+  train=("$exp/data/train")
   train_inputs=("$exp/data" "$exp/data/train" "$exp/data/dev")
   for ((seed = first; seed < first + seeds; seed++)); do
     ((seeds == 1)) || member=.seed$seed
-    train_corrector "$exp/data" "paths.data=$(yaml_string "$exp/data")" \
-      ${path_settings[@]+"${path_settings[@]}"}
-    models+=("$exp/corrector$member/model")
+    train_corrector "$exp/data"
   done
-  member='' test=("$exp/data/test"/*)
-  score_tests "${models[@]}"
+  # Results that another number of models gave are not replaced.
+  if [[ -f $exp/done/seeds && $(<"$exp/done/seeds") != "$seeds" ]]; then
+    suffix+=_seeds$seeds
+  elif runs 8; then
+    echo "$seeds" >"$exp/done/seeds"
+  fi
+  test=("$exp/data/test"/*)
+  score_tests
 }

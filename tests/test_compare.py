@@ -6,6 +6,7 @@ import toy
 import yaml
 from recipe import ROOT, run_recipe
 
+from asrfix.formats.pairs import read_pairs
 from asrfix.models import ARCHITECTURES
 from asrfix.training.comparison.plan import read_runs
 from asrfix.training.comparison.summary import Summary
@@ -48,7 +49,7 @@ def test_a_gain_is_paired_by_seed(tmp_path):
             pairs = [("对" if i < mended else "错", "对") for i in range(100)]
             folder = toy.write_pairs(tmp_path / f"{name}{seed}", pairs)
             paths = {"hyp": folder / "hyp", "ref": folder / "ref", "baseline": base / "hyp"}
-            records.append({"seed": seed, **paths})
+            records.append({"seed": seed, "normalisation": [], **paths})
         return Summary(None, records)
 
     base = toy.write_pairs(tmp_path / "base", [("错", "对")] * 100)
@@ -77,3 +78,18 @@ def test_a_bad_list_is_refused_before_any_training(tmp_path, corpus, refused, sy
     (tmp_path / "list.yaml").write_text(yaml.safe_dump({"defaults": defaults, "systems": systems}))
     assert problem in refused("compare", tmp_path / "list.yaml", "-o", tmp_path / "exp")
     assert not (tmp_path / "exp").exists()
+
+
+def test_ecspell_trains_on_no_line_of_its_test(tmp_path):
+    train = [f"第{n}个错子\t第{n}个错字" for n in range(20)]
+    (tmp_path / "train.tsv").write_text("\n".join(train * 2), "utf-8")
+    (tmp_path / "test.tsv").write_text("第3个措字\t第3个错字\n", "utf-8")
+    paths = [f"paths.{name}={tmp_path / name}.tsv" for name in ("train", "test")]
+    runs = read_runs(ROOT / "conf/compare/ecspell.yaml", paths, tmp_path / "exp")
+    assert [(run.config.stages[0].mask_ratio, run.config.seed) for run in runs] == [
+        (ratio, seed) for ratio in (0, 0.2) for seed in range(3)
+    ]
+    config = runs[0].config
+    folders = (config.stages[0].data[0].pairs, *config.dev.pairs, runs[0].system.test)
+    sets = [[pair.reference for pair in read_pairs(folder)] for folder in folders]
+    assert (list(map(len, sets)), len(set().union(*sets))) == ([17, 2, 1], 20)

@@ -41,7 +41,7 @@ def test_files_pipes_and_archives_become_mono_audio_at_one_rate(cli, tmp_path):
     data = write_folder(
         tmp_path / "data",
         wav_scp=scp + (tmp_path / "d.scp").read_text(),
-        text="\ufefffile 你 好\r\n\r\n../flac\t打开 wi fi 吧\r\npipe 好\r\nark 好\r\n",
+        text="\ufefffile 你 好\r\n\r\n../flac\t打开 wi fi 吧\r\npipe [noise] 好\r\nark 好\r\n",
     )
     cli("prepare-audio", data, "-o", tmp_path / "out")
     expected = {"file": (1, 400), "../flac": (1, 600), "pipe": (1, 400), "ark": (1, 800)}
@@ -70,13 +70,13 @@ def test_segments_are_cut_and_perturbed(cli, tmp_path, shards):
 @pytest.mark.parametrize(
     ("files", "message"),
     [
-        ({"text": "a 一\nb 二"}, "wav.scp: missing ids that"),
+        ({"text": "b 二"}, "none of its utterances"),
         ({"text": "a 一\na 二"}, "text:2: repeated ids"),
         ({"text": ""}, "no utterances"),
         ({"utt2spk": "a"}, "utt2spk:1: 'a' has no speaker"),
         ({"wav_scp": "a nowhere.wav"}, "wav.scp:1: cannot read 'nowhere.wav': No such file"),
         ({"wav_scp": "a echo words |"}, "wav.scp:1: cannot read"),
-        ({"segments": "a b 0 1"}, "segments:1: wav.scp has no recording 'b'"),
+        ({"segments": "a b 0 1"}, "none of its utterances"),
         ({"segments": "a a 1 0.5"}, "segments:1: 1 to 0.5 is no span"),
         ({"segments": "a a 0"}, "segments:1: expected"),
         ({"segments": "a a 0 9"}, "lasts 1.00 s"),
@@ -95,3 +95,9 @@ def test_the_output_never_replaces_a_users_folder(refused, tmp_path):
     other = write_folder(tmp_path / "other", notes="mine")
     assert "would replace" in refused("prepare-audio", data, "-o", data)
     assert "holds other files" in refused("prepare-audio", data, "-o", other)
+
+
+def test_utterances_that_a_file_lacks_are_dropped_and_counted(tmp_path, caplog):
+    data = write_folder(tmp_path / "data", wav_scp="a a.wav\nb b.wav", text="b 二\nc 三")
+    assert [utterance.id for utterance in read_data_folder(data)] == ["b"]
+    assert "kept 1 utterances; dropped 2" in caplog.text

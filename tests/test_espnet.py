@@ -24,23 +24,38 @@ from asrfix.models.proposals import Proposal
 
 pytestmark = pytest.mark.skipif(not find_spec("espnet2"), reason="needs the espnet extra")
 
+# For each stage, a file that shows it to be under way.
+AT_WORK = (
+    "*corpus*/*",
+    "data/dev",
+    "asr/3epoch.pth",
+    "decode/*/logdir/output.1",
+    "align",
+    "pseudo",
+    "corrector/tensorboard/pretrain",
+    "corrector/checkpoints/finetune.pt",
+    "corrected/test/hyp",
+)
+
 
 @pytest.fixture(scope="module")
 def synthetic(tmp_path_factory, toy_base):
-    """The default recipe, killed while the recogniser trains and then run again."""
+    """The default recipe, with each of its stages killed at work and then run again."""
     folder = tmp_path_factory.mktemp("synthetic")
     exp = folder / "my exp"
     options = ["--exp", exp, "--sentences", 6, "--word-lists", 150, "--early-epochs", 2, "--nj", 1]
     for setting in ("max_epoch=12", "batch_size=8", "scheduler_conf=warmup_steps=40"):
         options += ["--asr-set", setting]
     options += ["--base-model", toy_base, "--copies", 2]
-    process = start_recipe(folder, *options)
-    while not (exp / "asr/3epoch.pth").exists():
-        assert process.poll() is None, process.stdout.read()
-        time.sleep(0.02)
-    os.killpg(process.pid, signal.SIGKILL)
-    process.communicate()
-    assert stages_run(folder, *options) == "2345678"
+    for stage, sign in enumerate(AT_WORK):
+        alone = [*options, "--stage", stage, "--stop-stage", stage]
+        process = start_recipe(folder, *alone)
+        while not any(exp.glob(sign)):
+            assert process.poll() is None, process.stdout.read()
+            time.sleep(0.005)
+        os.killpg(process.pid, signal.SIGKILL)
+        process.communicate()
+        assert stages_run(folder, *alone) == str(stage)
     assert stages_run(folder, *options) == ""
     return exp
 
@@ -63,7 +78,7 @@ def test_the_recogniser_resumed_and_the_results_are_labelled(synthetic):
     log = (synthetic / "asr/train.log").read_text()
     assert (log.count(" 1epoch results"), log.count("nltk_data")) == (1, 0)
     result, listed = json.loads((synthetic / "results.json").read_bytes())
-    assert (result["system"], listed["system"]) == ("bert", "bert, n-best")
+    assert (result["system"], listed["system"]) == ("bert_fastcorrect", "bert_fastcorrect, n-best")
     assert result["lines"] == 18
     assert result["baseline_error_rate"] > 0
     assert "speech is synthetic" in (synthetic / "RESULTS.md").read_text()
@@ -107,17 +122,6 @@ def test_the_wrapper_changes_only_the_text(synthetic, speech2text):
     assert wrapped.asr_model is speech2text.asr_model
 
 
-def test_the_wrapper_keeps_espnets_other_shapes():
-    def wrap(results):
-        return asrfix.espnet.with_correction(lambda: results, Corrector(FirstCharacter(), 0.5))()
-
-    old, new = ("金鱼", ["金", "鱼"], [2, 3], None), ("鲸鱼", ["金", "鱼"], [2, 3], None)
-    assert wrap(([old], {6: ["金"]})) == ([new], {6: ["金"]})
-    assert wrap([[old], [old]]) == [[new], [new]]
-    assert wrap([(None, *old[1:])]) == [(None, *old[1:])]
-    assert wrap([]) == []
-
-
 def test_espnets_scoring_reads_a_corrected_decode_folder(cli, synthetic, tmp_path, toy_model):
     cli("correct", synthetic / "decode/test", "--model", toy_model, "--decode-dir", tmp_path)
     forestall_downloads(synthetic)
@@ -149,6 +153,19 @@ def test_audio_at_another_rate_is_refused(refused, synthetic, tmp_path):
     assert "--sample-rate 8000" in refused(
         "decode", synthetic / "corpus/dev", *model, "-o", tmp_path
     )
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--sample-rate", 16000], "give --sample-rate 8000"),
+        (["--asr-set", "frontend_conf=fs=16k"], "give --sample-rate 16000"),
+        (["--asr-set", "most_epochs=3"], "--most_epochs"),
+    ],
+)
+def test_the_recogniser_is_checked_before_any_stage(tmp_path, options, message):
+    status, output = run_recipe(tmp_path, "--exp", "exp", *options)
+    assert (status, message in output, "Stage" in output) == (1, True, False), output
 
 
 def test_espnets_own_failure_is_named(refused, synthetic, tmp_path):

@@ -29,7 +29,7 @@ def show(cli, tmp_path, browser):
 
     def open_page(*options):
         files = ["--ref", tmp_path / "ref", "--hyp", tmp_path / "hyp"]
-        cli("score", *files, *options, "--html", tmp_path / "page.html")
+        cli("score", *files, *options, "--normalise", "none", "--html", tmp_path / "page.html")
         browser.get((tmp_path / "page.html").as_uri())
         return lambda selector: [e.text for e in browser.find_elements("css selector", selector)]
 

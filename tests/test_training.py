@@ -14,7 +14,8 @@ from asrfix.models import model_class
 from asrfix.models.masking import MASK
 from asrfix.models.proposals import Proposal
 from asrfix.tasks import Goal
-from asrfix.training.config import Stage, read_config
+from asrfix.training.checkpoint import fingerprints
+from asrfix.training.config import Stage, TrainConfig, read_config
 from asrfix.training.stream import Position, StageStream
 from asrfix.training.trainer import Trainer, learning_rate
 from asrfix.training.validation import validate_model
@@ -220,3 +221,25 @@ def test_the_last_checkpoints_are_averaged(config, monkeypatch):
     assert not torch.equal(seen[-3], seen[-2])
     assert torch.equal(state.best_weights["embedding.weight"], (seen[-3] + seen[-2]) / 2)
     assert torch.equal(state.weights["embedding.weight"], seen[-2])
+
+
+def test_other_settings_do_not_replace_a_finished_model(cli, config):
+    cli("train", config)
+    output = config.parent / "out"
+    first = (output / "model/model.safetensors").read_bytes()
+    for _ in range(2):
+        cli("train", config, "seed=1")
+    assert sorted(path.name for path in output.glob("model*")) == ["model", "model.1"]
+    assert (output / "model.1/model.safetensors").read_bytes() == first
+
+
+def test_a_stored_fingerprint_outlives_new_noise_keys(tmp_path):
+    (tmp_path / "text").write_bytes(b"a line\n")
+    stages = [{"name": "one", "data": [{"text": tmp_path / "text"}]}]
+    values = {"output": "out", "architecture": "fastcorrect", "dev": {"pairs": "dev"}}
+    plain, changed = (
+        fingerprints(TrainConfig.model_validate(values | {"stages": stages, "noise": noise}))[0]
+        for noise in ({}, {"stutter_share": 0.1})
+    )
+    # As asrfix 0.3.0 wrote it.
+    assert changed != plain == "ef539303c60afd2b248e7d5a1ea93903b8d166bbbb812a2e5d43d00c6c7ec344"

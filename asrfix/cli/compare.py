@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from asrfix.cli.options import add_base_model_option, add_cluster_options, cluster_of, gpus_of
+from asrfix.cli.provenance import command_of
 from asrfix.errors import AsrfixError, training_extra
 
 
@@ -29,4 +30,4 @@ def run(options: argparse.Namespace) -> None:
         raise AsrfixError("each run of a comparison takes at most one GPU")
     options.output.mkdir(parents=True, exist_ok=True)
     complete(runs, cluster_of(options), options.base_model, gpus, options.output / "runs")
-    print(write_comparison(runs, options.output), end="")
+    print(write_comparison(runs, options.output, command_of(options, "compare")), end="")

@@ -5,14 +5,16 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from asrfix.cli.options import add_cluster_options, add_model_options, corrector_of
+from asrfix.cli.provenance import command_of
 from asrfix.correct.files import Corrected, FileCorrector
+from asrfix.errors import AsrfixError
 from asrfix.files import text_writer
 from asrfix.formats.blocks import Input
 from asrfix.formats.decode_folder import has_lists
 from asrfix.formats.edit_files import edit_line
 from asrfix.formats.readers import read_blocks
-from asrfix.models.folder import ModelFolder
-from asrfix.scoring.results import Outcome, distinct_names, write_results
+from asrfix.models.folder import LANGUAGES, ModelFolder
+from asrfix.scoring.results import Outcome, distinct_names, overlap, write_results
 from asrfix.tasks import metric_of
 
 
@@ -20,7 +22,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("pairs", type=Path, nargs="+", metavar="PAIRS", help="folders that hold `hyp` and `ref`")
     add("-o", "--output", type=Path, required=True, help="the folder to write to")
-    add("--system", default="corrected", help="the model's name in the results")
+    add("--system", help="the model's name in the results (default: its architecture)")
+    add("--with-shipped", action="store_true", help="add the shipped model's rows")
+    add(
+        "--train",
+        type=Path,
+        action="append",
+        metavar="PATH",
+        help="a pair folder or clean text, to count the test references in; repeatable",
+    )
     add("--note", default="", help="a sentence to put above the table")
     add_model_options(parser)
     add_cluster_options(parser)
@@ -36,17 +46,37 @@ def _write(batches: Iterable[list[Corrected]], folder: Path) -> Path:
     return folder / "hyp"
 
 
-def run(options: argparse.Namespace) -> None:
-    corrector, outcomes = FileCorrector(corrector_of(options, options.output / "corrected")), []
-    system = options.system + (" + terms" if options.terms else "")
-    model = options.model and options.model != ["en"] and ModelFolder.open(options.model[0])
-    metric = metric_of(model.task, model.lang) if model else None
+def _outcomes(
+    options: argparse.Namespace, system: str, output: Path, metric: str | None = None
+) -> list[Outcome]:
+    corrector, outcomes = FileCorrector(corrector_of(options, output)), []
+    system += " + terms" if options.terms else ""
     for name, pairs in distinct_names(options.pairs).items():
-        folder = options.output / "corrected" / name
-        runs = [(system, Input(pairs / "hyp", "kaldi"), folder)]
+        runs = [(system, Input(pairs / "hyp", "kaldi"), output / name)]
         if has_lists(pairs):
-            runs.append((f"{system}, n-best", Input(pairs), folder / "nbest"))
+            runs.append((f"{system}, n-best", Input(pairs), output / name / "nbest"))
         for label, source, target in runs:
             hyp = _write(corrector.correct(read_blocks(source)), target)
             outcomes.append(Outcome(label, name, pairs / "ref", pairs / "hyp", hyp, metric))
-    print(write_results(outcomes, options.output, options.note), end="")
+    return outcomes
+
+
+def run(options: argparse.Namespace) -> None:
+    names = options.model or [options.lang or "zh"]
+    model = None if names == ["en"] else ModelFolder.open(names[0])
+    system = "shipped" if names[0] in LANGUAGES or not model else model.config.architecture
+    system = options.system or system + (f" × {len(names)}" if names[1:] else "")
+    metric = metric_of(model.task, model.lang) if model else None
+    remarks = [overlap(distinct_names(options.pairs), options.train)] if options.train else []
+    outcomes = _outcomes(options, system, options.output / "corrected", metric)
+    if options.with_shipped and model and not metric:
+        own = {"model": None, "lang": model.lang, "min_confidence": None, "beam": None}
+        shipped = argparse.Namespace(**vars(options) | own)
+        try:
+            outcomes += _outcomes(shipped, "shipped", options.output / "corrected_by_shipped")
+        except AsrfixError as error:
+            # Its base model may be out of reach, and the trained model's figures still stand.
+            remarks.append(f"The shipped model has no row: {error}.")
+    command = command_of(options, "evaluate")
+    table = write_results(outcomes, options.output, command, options.note, *remarks)
+    print(table, *(f"{remark}\n" for remark in remarks), sep="", end="")

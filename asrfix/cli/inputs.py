@@ -9,7 +9,7 @@ from asrfix.formats.blocks import Input, Transcript
 from asrfix.formats.fields import HYPOTHESIS
 from asrfix.formats.lines import check_encoding
 from asrfix.formats.readers import READERS, implied_format
-from asrfix.formats.transcripts import match_files
+from asrfix.formats.transcripts import Mode, match_files
 
 
 def add_input_options(parser: argparse.ArgumentParser, references: bool = False) -> None:
@@ -22,7 +22,9 @@ def add_input_options(parser: argparse.ArgumentParser, references: bool = False)
         add("--ref-field", metavar="NAME", help="if it differs from --field")
 
 
-def matched_inputs(options: argparse.Namespace, paths: Sequence[Path]) -> list[list[Transcript]]:
+def matched_inputs(
+    options: argparse.Namespace, paths: Sequence[Path], mode: Mode = "strict"
+) -> list[list[Transcript]]:
     """The transcripts of --ref and then of each path, line for line."""
     encoding, name = check_encoding(options.encoding), options.format
     # References are never lists, and a file that holds both sides has two fields.
@@ -42,4 +44,4 @@ def matched_inputs(options: argparse.Namespace, paths: Sequence[Path]) -> list[l
     others = (
         Input(path, its, options.field, encoding) for path, its in zip(paths, names, strict=True)
     )
-    return match_files([reference, *others])
+    return match_files([reference, *others], mode)

@@ -16,9 +16,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_cluster_options(parser)
 
 
-def run(options: argparse.Namespace) -> None:
+def check_audio_options(options: argparse.Namespace) -> None:
     if options.sample_rate < 1000 or not all(0.5 <= speed <= 2 for speed in options.speeds):
         raise AsrfixError("--sample-rate starts at 1000, and --speeds run from 0.5 to 2")
+
+
+def run(options: argparse.Namespace) -> None:
+    check_audio_options(options)
     with training_extra("preparing audio", "espnet"):
         from asrfix.espnet.prepare import prepare
     prepare(options.data, options.output, options.sample_rate, options.speeds, cluster_of(options))

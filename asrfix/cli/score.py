@@ -2,8 +2,11 @@
 
 import argparse
 import json
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from asrfix.cli.inputs import add_input_options, matched_inputs
 from asrfix.errors import AsrfixError
@@ -12,6 +15,7 @@ from asrfix.formats.blocks import Input, Transcript
 from asrfix.formats.edit_files import SavedEdits
 from asrfix.formats.lines import check_encoding
 from asrfix.formats.tables import read_table
+from asrfix.formats.transcripts import Mode
 from asrfix.scoring.oracle import oracle_error_rate
 from asrfix.scoring.page import page
 from asrfix.scoring.report import describe, summary, task_summary
@@ -36,6 +40,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="mixed",
         help="default: mixed, which counts Chinese by characters and English by words",
     )
+    add(
+        "--mode",
+        choices=get_args(Mode),
+        help="ids that HYP lacks are refused (strict, the default), left out (present), "
+        "or counted as deleted (all)",
+    )
     add("--strict", action="store_true", help="with --metric sighan: the stricter variant")
     add(
         "--normalise",
@@ -57,6 +67,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """Python hears no signal during a long alignment, so let the system end the process."""
+    numbers = [n for n in (signal.SIGINT, signal.SIGTERM) if callable(signal.getsignal(n))]
+    handlers = {number: signal.signal(number, signal.SIG_DFL) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+
+
 def _write_page(
     options: argparse.Namespace, rows: dict[str, str], files: list[list[Transcript]], units: Units
 ) -> None:
@@ -66,12 +88,14 @@ def _write_page(
         saved = SavedEdits(options.edits)
         edits = [saved.take(transcript) for transcript in files[1]]
         saved.check_used()
+    with _interruptible():
+        content = page(rows, files, units, speakers, edits)
     with text_writer(options.html) as stream:
-        stream.write(page(rows, files, units, speakers, edits))
+        stream.write(content)
 
 
 def _score_task(options: argparse.Namespace) -> dict[str, Any]:
-    for name in ("baseline", "html", "normalise", "format"):
+    for name in ("baseline", "html", "normalise", "format", "mode"):
         if getattr(options, name):
             raise AsrfixError(f"--{name} does not go with --metric {options.metric}")
     encoding = check_encoding(options.encoding)
@@ -96,11 +120,15 @@ def run(options: argparse.Namespace) -> None:
     if options.html and options.html.resolve() in [path.resolve() for path in given if path]:
         raise AsrfixError(f"{options.html}: --html would overwrite an input; name another file")
     files = matched_inputs(
-        options, [*([options.baseline] if options.baseline else []), options.hyp]
+        options,
+        [*([options.baseline] if options.baseline else []), options.hyp],
+        options.mode or "strict",
     )
     references, *baselines, hypotheses = ([row.text for row in rows] for rows in files)
     units = Units(options.metric, [n for n in NORMALISERS if n in (options.normalise or [n])])
-    result, oracle = score(references, hypotheses, baselines[0] if baselines else None, units), None
+    with _interruptible():
+        result = score(references, hypotheses, baselines[0] if baselines else None, units)
+    oracle = None
     for rows in files[1:]:
         if any(row.nbest and row.nbest.texts[1:] for row in rows):
             lists = [row.nbest.texts if row.nbest else [row.text] for row in rows]

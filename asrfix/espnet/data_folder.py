@@ -1,5 +1,6 @@
 """Kaldi data folders: `wav.scp`, `text`, `utt2spk` and `segments`."""
 
+import logging
 import math
 from collections import defaultdict
 from collections.abc import Iterable
@@ -8,7 +9,9 @@ from typing import NamedTuple
 
 from asrfix.errors import AsrfixError
 from asrfix.formats.segments import Segment
-from asrfix.formats.tables import check_same_ids, read_table, write_table
+from asrfix.formats.tables import read_table, write_table
+
+log = logging.getLogger(__name__)
 
 
 class Utterance(NamedTuple):
@@ -29,16 +32,12 @@ def _value(row: Segment, path: Path, what: str) -> str:
     return row.text.strip()
 
 
-def _cut(
-    row: Segment, path: Path, recordings: dict[str, Segment]
-) -> tuple[str, float, float | None]:
+def _cut(row: Segment, path: Path) -> tuple[str, float, float | None]:
     try:
         recording, first, last, *_ = row.text.split()
         start, end = float(first), float(last)
     except ValueError as error:
         raise AsrfixError(f"{path}:{row.line}: expected id, recording, start and end") from error
-    if recording not in recordings:
-        raise AsrfixError(f"{path}:{row.line}: wav.scp has no recording '{recording}'")
     # Kaldi writes -1 for the recording's end.
     if not (0 <= start < math.inf and (end == -1 or start < end < math.inf)):
         raise AsrfixError(f"{path}:{row.line}: {first} to {last} is no span of time")
@@ -46,7 +45,10 @@ def _cut(
 
 
 def read_data_folder(folder: Path) -> list[Utterance]:
-    """Check a folder's files against each other. Without utt2spk, each id is its own speaker."""
+    """The utterances that all files have, as fix_data_dir.sh keeps them.
+
+    Without utt2spk, each id is its own speaker.
+    """
     text, scp, segments, utt2spk = (
         folder / name for name in ("text", "wav.scp", "segments", "utt2spk")
     )
@@ -55,20 +57,28 @@ def read_data_folder(folder: Path) -> list[Utterance]:
         raise AsrfixError(f"{text}: no utterances")
     cuts: dict[str, tuple[str, float, float | None]]
     if segments.exists():
-        cuts = {name: _cut(row, segments, recordings) for name, row in read_table(segments).items()}
+        cuts = {name: _cut(row, segments) for name, row in read_table(segments).items()}
     else:
         cuts = {name: (name, 0.0, None) for name in recordings}
-    check_same_ids(text, texts, segments if segments.exists() else scp, cuts)
     speakers = {name: name for name in texts}
     if utt2spk.exists():
         speakers = {n: _value(row, utt2spk, "speaker") for n, row in read_table(utt2spk).items()}
-        check_same_ids(text, texts, utt2spk, speakers)
+    kept = [n for n in texts if n in speakers and n in cuts and cuts[n][0] in recordings]
+    if not kept:
+        raise AsrfixError(f"{text}: none of its utterances is in all of the folder's other files")
+    if dropped := sorted({*texts, *cuts}.difference(kept)):
+        log.warning(
+            "%s: kept %d utterances; dropped %d that lack text, audio or a speaker, such as '%s'",
+            *(folder, len(kept), len(dropped), dropped[0]),
+        )
     utterances = []
-    for name, row in texts.items():
+    for name in kept:
         recording, start, end = cuts[name]
         entry = recordings[recording]
         audio, origin = _value(entry, scp, "audio"), f"{scp}:{entry.line}"
-        utterances.append(Utterance(name, speakers[name], row.text, audio, origin, start, end))
+        utterances.append(
+            Utterance(name, speakers[name], texts[name].text, audio, origin, start, end)
+        )
     return utterances
 
 

@@ -12,11 +12,10 @@ from pathlib import Path
 import soundfile
 import torch
 import yaml
-from humanfriendly import parse_size
 
 from asrfix.cluster.jobs import Cluster, split
 from asrfix.errors import AsrfixError
-from asrfix.espnet.model import Recogniser
+from asrfix.espnet.model import Recogniser, sample_rate
 from asrfix.espnet.offline import forestall_downloads
 from asrfix.files import new_folder, resumable_folder, text_writer
 from asrfix.formats.decode_folder import ranks, read_best, read_rank
@@ -72,7 +71,7 @@ def decode(
 
 def _check_rate(recogniser: Recogniser, data: Path) -> None:
     """ESPnet would decode audio of another rate, into nonsense."""
-    wanted = parse_size(str((recogniser.config.get("frontend_conf") or {}).get("fs", 16_000)))
+    wanted = sample_rate(recogniser.config)
     rate = soundfile.info(next(iter(read_table(data / "wav.scp").values())).text).samplerate
     if rate != wanted:
         raise AsrfixError(f"{data}: audio at {rate} Hz; prepare it with --sample-rate {wanted}")

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import yaml
+from humanfriendly import parse_size
 
 from asrfix.errors import AsrfixError
 from asrfix.formats.lines import read_text
@@ -18,6 +19,18 @@ class Recogniser(NamedTuple):
     config: dict[str, Any]
     weights: Path
     early: list[Path]
+
+
+def sample_rate(config: dict[str, Any]) -> int:
+    rate: int = parse_size(str((config.get("frontend_conf") or {}).get("fs", 16_000)))
+    return rate
+
+
+def read_espnet_config(file: Path) -> dict[str, Any]:
+    try:
+        return dict(yaml.safe_load(read_text(file)))
+    except (yaml.YAMLError, TypeError, ValueError) as error:
+        raise AsrfixError(f"{file}: not an ESPnet config") from error
 
 
 def _located(name: str, config: Path) -> str:
@@ -35,10 +48,7 @@ def open_recogniser(path: Path) -> Recogniser:
     weights = path if path.is_file() else next(found, None)
     if not (weights and (file := folder / "config.yaml").is_file()):
         raise AsrfixError(f"{path}: not an ESPnet model; give a folder with config.yaml and a .pth")
-    try:
-        config = dict(yaml.safe_load(read_text(file)))
-    except (yaml.YAMLError, TypeError, ValueError) as error:
-        raise AsrfixError(f"{file}: not an ESPnet config") from error
+    config = read_espnet_config(file)
     for holder, key in (
         (config.get("normalize_conf") or {}, "stats_file"),
         (config, "bpemodel"),

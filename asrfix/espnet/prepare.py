@@ -14,6 +14,7 @@ from asrfix.espnet.audio import excerpt, read_recording, ready_length, resampled
 from asrfix.espnet.data_folder import Utterance, read_data_folder, write_data_folder
 from asrfix.files import new_folder
 from asrfix.formats.tables import write_table
+from asrfix.text.tags import without_tags
 from asrfix.text.view import without_word_spaces
 
 log = logging.getLogger(__name__)
@@ -43,7 +44,7 @@ def prepare(
         ]
         results = [result for share in cluster.run(_convert, jobs, output) for result in share]
         kept = [
-            (u._replace(audio=str(output.resolve() / u.audio), text=without_word_spaces(u.text)), n)
+            (u._replace(audio=str(output.resolve() / u.audio), text=_spoken(u.text)), n)
             for u, n in results
             if n >= _SHORTEST_SECONDS * rate
         ]
@@ -57,6 +58,10 @@ def prepare(
     log.info(
         "%s: %d utterances, %.2f hours; %d dropped as too short", output, len(kept), hours, short
     )
+
+
+def _spoken(text: str) -> str:
+    return without_word_spaces(without_tags(text))
 
 
 def _convert(

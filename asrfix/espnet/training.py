@@ -44,7 +44,7 @@ def train_recogniser(
     (train, dev), (gpus, nodes, cluster) = (path.resolve() for path in data), hardware
     output, srun = output.resolve(), cluster.srun(nodes, gpus)
     inputs = [config, *(path / name for path in data for name in ("wav.scp", "text", LENGTHS))]
-    resumable_folder(output, inputs, [*early_epochs, *espnet_options])
+    resumable_folder(output, inputs, [*early_epochs, *espnet_options], "*.pth")
     forestall_downloads(output)
     (output / EARLY).mkdir(exist_ok=True)
     _write_tokens(train / "text", output / "tokens.txt")

@@ -105,3 +105,8 @@ def read_ctm(source: Input) -> Iterator[Block]:
         lines.append(line)
         words += [word] if word else []
     yield _utterance(lines, words, number + 1 - len(lines))
+
+
+def read_words(source: Input) -> Iterator[_Word]:
+    lines = enumerate(read_lines(source.path, source.encoding), 1)
+    return filter(None, (_word(0, line, number, source) for number, line in lines))

@@ -10,6 +10,7 @@ from asrfix.formats.line_formats import read_plain, read_trn
 from asrfix.formats.nbest_lists import read_decode_folder, read_kaldi_lists
 from asrfix.formats.recogniser_json import read_json
 from asrfix.formats.recogs import read_recogs
+from asrfix.formats.stm import read_stm
 from asrfix.formats.subtitles import read_ass, read_lrc, read_srt, read_vtt
 
 READERS: dict[str, Callable[[Input], Iterator[Block]]] = {
@@ -25,6 +26,7 @@ READERS: dict[str, Callable[[Input], Iterator[Block]]] = {
     "whisper": read_json,
     "recogs": read_recogs,
     "ctm": read_ctm,
+    "stm": read_stm,
     "trn": read_trn,
     "jsonl": read_json_lines,
     "csv": read_csv,
@@ -32,7 +34,7 @@ READERS: dict[str, Callable[[Input], Iterator[Block]]] = {
 }
 _EXTENSIONS = {"": "kaldi", ".txt": "text", ".bcc": "json", ".ssa": "ass"} | {
     f".{name}": name
-    for name in ("srt", "vtt", "ass", "lrc", "ctm", "trn", "json", "jsonl", "csv", "tsv")
+    for name in ("srt", "vtt", "ass", "lrc", "ctm", "stm", "trn", "json", "jsonl", "csv", "tsv")
 }
 
 

@@ -46,7 +46,11 @@ def write_table(rows: Iterable[tuple[str, str]], path: Path) -> None:
 
 
 def check_same_ids(
-    path: Path, ids: Collection[str], other: Path, other_ids: Collection[str], hint: str = ""
+    path: Path | None,
+    ids: Collection[str],
+    other: Path | None,
+    other_ids: Collection[str],
+    hint: str = "",
 ) -> None:
     for lacking, lacks, having, has in (
         (other, other_ids, path, ids),

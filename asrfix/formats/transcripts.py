@@ -1,18 +1,23 @@
 """Match the transcripts of several files: by id, by order, or by alignment."""
 
+import logging
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import compress, groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from asrfix.errors import AsrfixError
 from asrfix.formats.blocks import HIDDEN, Input, Transcript
 from asrfix.formats.readers import format_of, implied_format, read_blocks
 from asrfix.formats.resegment import resegmented
+from asrfix.formats.stm import as_reference, is_scored, words_by_segment
 from asrfix.formats.tables import by_id, check_same_ids
 
+log = logging.getLogger(__name__)
+# As in Kaldi, an id that a later file lacks is refused, left out, or taken as an empty line.
+Mode = Literal["strict", "present", "all"]
 _STARTS_WITH_ID = re.compile(r"\s*(?=[!-~]*[0-9])[!-~]+(\s|$)")
 # Their ids only count cues, so they say nothing about another file.
 _CUED = ("srt", "vtt", "ass", "lrc", "json", "whisper")
@@ -68,13 +73,41 @@ def _recut(rows: list[Transcript], references: list[Transcript]) -> list[Transcr
     ]
 
 
-def _match_ids(files: list[_File]) -> list[list[Transcript]]:
+def _match_ids(files: list[_File], mode: Mode) -> list[list[Transcript]]:
     first, *others = (by_id(file.rows, file.path) for file in files)
     for file, found in zip(files[1:], others, strict=True):
-        check_same_ids(
-            files[0].path, first, file.path, found, " (--format text reads lines without ids)"
-        )
-    return [[found[name] for name in first] for found in (first, *others)]
+        if mode == "strict":
+            hint = " (--format text reads lines without ids)"
+            check_same_ids(files[0].path, first, file.path, found, hint)
+        elif first.keys().isdisjoint(found):
+            raise file.source.error(None, f"has no id in common with {files[0].path}")
+        elif missing := first.keys() - found:
+            log.warning(
+                "%s lacks %d of the reference's %d ids", file.path, len(missing), len(first)
+            )
+    kept = [name for name in first if mode == "all" or all(name in found for found in others)]
+    return [
+        [found.get(name) or replace(first[name], text="", nbest=None) for name in kept]
+        for found in (first, *others)
+    ]
+
+
+def _match_segments(stm: _File, others: list[_File]) -> list[list[Transcript]]:
+    """A CTM is cut by its times. Any other file has the scored segments, or else their text."""
+    scored = [as_reference(row) for row in stm.rows if is_scored(row)]
+    columns = [scored]
+    for file in others:
+        rows = file.rows
+        if file.source.format == "ctm":
+            rows = words_by_segment(file.source, stm.source, stm.rows)
+        if file.source.format in ("ctm", "stm") and len(rows) == len(stm.rows):
+            rows = list(compress(rows, map(is_scored, stm.rows)))
+        elif file.has_ids and file.source.format != "stm":
+            raise file.source.error(None, "an STM reference has no ids to match; give a CTM")
+        else:
+            rows = _recut(rows, scored)
+        columns.append(rows)
+    return columns
 
 
 def _match_lines(files: list[_File]) -> list[list[Transcript]]:
@@ -89,7 +122,7 @@ def _match_lines(files: list[_File]) -> list[list[Transcript]]:
     return [file.rows[:size] for file in files]
 
 
-def match_files(sources: Sequence[Input]) -> list[list[Transcript]]:
+def match_files(sources: Sequence[Input], mode: Mode = "strict") -> list[list[Transcript]]:
     """Return each file's transcripts in the order of the first file.
 
     A later file whose name implies only plain lines, or nothing, is read as a plain first file is.
@@ -114,8 +147,12 @@ def match_files(sources: Sequence[Input]) -> list[list[Transcript]]:
                 "every line seems to start with an utterance id; "
                 "pass --format kaldi, or --format text to score the lines whole",
             )
-    if all(file.has_ids for file in files):
-        return _match_ids(files)
+    if first != "stm" and all(file.has_ids for file in files):
+        return _match_ids(files, mode)
+    if mode != "strict":
+        raise AsrfixError(f"--mode {mode} needs files whose lines have ids")
+    if first == "stm":
+        return _match_segments(files[0], files[1:])
     timed = any(
         file.source.format in (*_CUED, "ctm") or any(r.times for r in file.rows) for file in files
     )

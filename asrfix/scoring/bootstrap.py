@@ -10,6 +10,8 @@ _RESAMPLES = 10_000
 
 def reduction_interval(errors: Sequence[tuple[int, int]]) -> tuple[float, float] | None:
     """The 95% interval of WERR in percent, from each line's errors before and after."""
+    if len(errors) < 2:
+        return None
     # Lines with equal counts are interchangeable, so drawing how many of each is enough.
     outcomes, lines = zip(*sorted(Counter(errors).items()), strict=True)
     shares = np.array(lines) / len(errors)

@@ -86,7 +86,7 @@ def trade_off(
 
     def errors(line: int, least: float) -> int:
         text = splice(baselines[line], (edit for edit in edits[line] if edit.confidence >= least))
-        return Levenshtein.distance(meant[line], units.split(text, references[line]))
+        return Levenshtein.distance(meant[line], units.split(text, references[line]), score_hint=0)
 
     before = [errors(line, 2.0) for line in range(len(baselines))]
     edited, points = [line for line, its in enumerate(edits) if its], []

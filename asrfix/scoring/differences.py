@@ -23,7 +23,8 @@ def _of_line(original: Tokens, output: Tokens) -> list[Difference]:
         Difference(
             KINDS[step.tag], step.src_pos, "" if step.tag == "delete" else output[step.dest_pos]
         )
-        for step in (Levenshtein.editops(original, output) if original != output else ())
+        # With a hint, the time grows with the errors, and not with the square of the length.
+        for step in (Levenshtein.editops(original, output, score_hint=0))
     ]
 
 

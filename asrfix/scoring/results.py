@@ -1,21 +1,26 @@
 """A recipe's RESULTS.md and results.json."""
 
 import json
+import textwrap
 from collections.abc import Iterable, Sequence
+from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from asrfix import __version__
 from asrfix.files import text_writer
+from asrfix.formats.pairs import read_sentences
 from asrfix.formats.transcripts import read_matched
 from asrfix.scoring.report import interval, markdown_table, percent, task_summary
 from asrfix.scoring.score import score
 from asrfix.scoring.tasks.sets import official_lines, read_set, score_set
+from asrfix.scoring.units import MIXED, RAW
 
 _HEADER = ("System", "Test set", "Lines", "Before", "After", "WERR", "95% interval", "Harm")
 LEGEND = """
-Before and after are error rates, by characters for Chinese and words for English, with no
-normalisation. WERR is the share of errors removed. Harm is the share of already correct lines
-that were changed.
+Before and after are error rates, by characters for Chinese and words for English. For recognisers
+they ignore width, case, script, punctuation, tags and the way numbers are written. WERR is the
+share of errors removed. Harm is the share of already correct lines that were changed.
 """
 
 
@@ -56,7 +61,7 @@ def record_of(outcome: Outcome) -> dict[str, Any]:
     return {
         "system": outcome.system,
         "test_set": outcome.test_set,
-        **score(references, hypotheses, baselines).as_dict(),
+        **score(references, hypotheses, baselines, RAW if outcome.metric else MIXED).as_dict(),
         **(_task_scores(outcome, outcome.metric, hypotheses) if outcome.metric else {}),
         **{name: str(path) for name, path in paths.items()},
     }
@@ -86,16 +91,36 @@ def _task_tables(records: list[dict[str, Any]]) -> str:
     )
 
 
-def write_report(folder: Path, records: list[dict[str, Any]], *paragraphs: str) -> None:
+def overlap(tests: dict[str, Path], training: Iterable[Path]) -> str:
+    """Say how many of each test's references occur in training: in pair folders or clean text."""
+
+    def spellings(path: Path) -> Iterable[str]:
+        lines = read_sentences(path / "ref", "kaldi") if path.is_dir() else read_sentences(path)
+        return filter(None, ("".join(MIXED.split(line)) for line in lines))
+
+    references = {name: list(spellings(folder)) for name, folder in tests.items()}
+    wanted = {line for lines in references.values() for line in lines}
+    seen = {line for path in training for line in spellings(path) if line in wanted}
+    counts = (
+        f"{sum(line in seen for line in lines)} of {len(lines)} in {name}"
+        for name, lines in references.items()
+    )
+    return f"Test references that also occur in training: {'; '.join(counts)}."
+
+
+def write_report(
+    folder: Path, records: list[dict[str, Any]], command: str, *paragraphs: str
+) -> None:
+    origin = f"asrfix {__version__}, {date.today()}:\n\n{textwrap.indent(command, '    ')}"
     with text_writer(folder / "RESULTS.md") as page, text_writer(folder / "results.json") as data:
-        page.write("\n\n".join(filter(None, ("# Results", *paragraphs))))
+        page.write("\n\n".join(filter(None, ("# Results", origin, *paragraphs))))
         json.dump(records, data, ensure_ascii=False, indent=2)
 
 
-def write_results(outcomes: Sequence[Outcome], folder: Path, note: str = "") -> str:
+def write_results(outcomes: Sequence[Outcome], folder: Path, command: str, *notes: str) -> str:
     """Score the outcomes, write both files and return the table."""
     records = list(map(record_of, outcomes))
     tasks = _task_tables(records)
     table = tasks or _error_rate_table(records)
-    write_report(folder, records, note, tasks or table + LEGEND)
+    write_report(folder, records, command, *notes, tasks or table + LEGEND)
     return table

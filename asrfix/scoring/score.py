@@ -1,5 +1,6 @@
 """Error rates, and how a corrected file compares with its baseline. Rates are in percent."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -7,20 +8,21 @@ from typing import Any
 
 from rapidfuzz.distance import Levenshtein
 
-from asrfix.errors import AsrfixError
 from asrfix.scoring.bootstrap import reduction_interval
 from asrfix.scoring.differences import KINDS, Difference, differences
 from asrfix.scoring.units import MIXED, Units
 from asrfix.text.alignment import Tokens
 
 LineErrors = Sequence[list[Difference]]
+# An edit is judged with this many units on each side, so that a long line costs no more.
+_CONTEXT = 64
 
 
 @dataclass(frozen=True)
 class Comparison:
     """A share is None when there is nothing to divide by."""
 
-    baseline_error_rate: float
+    baseline_error_rate: float | None
     baseline_errors: dict[str, int]
     werr: float | None
     werr_interval: tuple[float, float] | None
@@ -42,7 +44,7 @@ class Score:
     normalisation: list[str]
     lines: int
     reference_length: int
-    error_rate: float
+    error_rate: float | None
     errors: int
     substitutions: int
     deletions: int
@@ -61,16 +63,10 @@ def score(
     baselines: Sequence[str] | None = None,
     units: Units = MIXED,
 ) -> Score:
-    """Score texts that correspond line by line.
-
-    Raises:
-        AsrfixError: The references hold no text at all.
-    """
+    """Score texts that correspond line by line. Silent references have errors but no rate."""
     meant = list(map(units.split, references))
     written = list(map(units.split, hypotheses, references))
     length = sum(map(len, meant))
-    if not length:
-        raise AsrfixError("the references hold no text, so there is no error rate")
     errors = differences(meant, written)
     counts = _by_kind(errors)
     comparison = None
@@ -81,14 +77,14 @@ def score(
         normalisation=list(units.normalisation),
         lines=len(meant),
         reference_length=length,
-        error_rate=100 * sum(counts.values()) / length,
+        error_rate=percent_of(sum(counts.values()), length),
         errors=sum(counts.values()),
         comparison=comparison,
         **counts,
     )
 
 
-def _percent(part: int, whole: int) -> float | None:
+def percent_of(part: int, whole: int) -> float | None:
     return 100 * part / whole if whole else None
 
 
@@ -109,13 +105,25 @@ def _mended(before: list[Difference], after: list[Difference]) -> list[Differenc
     return mended
 
 
-def _right_edits(reference: Tokens, baseline: Tokens, edits: list[Difference], errors: int) -> int:
-    """Count the edits that, made alone, bring the line closer to its reference."""
+def _right_edits(
+    reference: Tokens, baseline: Tokens, edits: list[Difference], errors: list[Difference]
+) -> int:
+    """Count the edits that, made alone, bring the text around them closer to its reference."""
+    # Where each of the baseline's errors ends, and how far the reference is ahead from there on.
+    ends, leads = [0], [0]
+    for kind, position, _ in errors:
+        ends.append(position - leads[-1] + (kind != "deletions"))
+        leads.append(leads[-1] + (kind == "deletions") - (kind == "insertions"))
     right = 0
     for kind, position, written in edits:
-        rest = baseline[position + (kind != "insertions") :]
-        edited = [*baseline[:position], *([written] if written else []), *rest]
-        right += Levenshtein.distance(reference, edited, score_cutoff=errors) < errors
+        start, end = max(position - _CONTEXT, 0), position + _CONTEXT
+        first, last = (place + leads[bisect_right(ends, place) - 1] for place in (start, end))
+        meant = reference[first if start else 0 : last]
+        rest = baseline[position + (kind != "insertions") : end]
+        edited = [*baseline[start:position], *([written] if written else []), *rest]
+        right += Levenshtein.distance(meant, edited) < Levenshtein.distance(
+            meant, baseline[start:end]
+        )
     return right
 
 
@@ -132,20 +140,20 @@ def _compare(
     edits = differences(baselines, written)
     edit_count, right = (
         sum(map(len, edits)),
-        sum(map(_right_edits, meant, baselines, edits, before)),
+        sum(map(_right_edits, meant, baselines, edits, old_errors)),
     )
     return Comparison(
-        baseline_error_rate=100 * sum(before) / sum(map(len, meant)),
+        baseline_error_rate=percent_of(sum(before), sum(map(len, meant))),
         baseline_errors=_by_kind(old_errors),
-        werr=_percent(sum(before) - sum(after), sum(before)),
+        werr=percent_of(sum(before) - sum(after), sum(before)),
         werr_interval=reduction_interval(counts),
         lines_better=sum(new < old for old, new in counts),
         lines_worse=sum(new > old for old, new in counts),
         correct_lines=before.count(0),
         harmed_lines=harmed,
-        harm=_percent(harmed, before.count(0)),
+        harm=percent_of(harmed, before.count(0)),
         mended=_by_kind(list(map(_mended, old_errors, errors))),
         edits=edit_count,
         right_edits=right,
-        edit_precision=_percent(right, edit_count),
+        edit_precision=percent_of(right, edit_count),
     )

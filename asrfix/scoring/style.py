@@ -1,7 +1,6 @@
 """Rewrite a reference in its hypothesis's style, so that a model learns only from real errors."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
@@ -26,7 +25,7 @@ class _Token(NamedTuple):
 def _tokens(text: str) -> list[_Token]:
     """The normalised tokens, at their places in `text`."""
     # Only width and case can change a length, so they are folded character by character.
-    narrow = [unicodedata.normalize("NFKC", character) for character in text]
+    narrow = list(map(NORMALISERS["width"], text))
     folded = NORMALISERS["tags"]("".join(narrow))
     places = [place for place, piece in enumerate(narrow) for c in piece for _ in c.casefold()]
     folded = NORMALISERS["punctuation"](to_simplified(folded).casefold())
@@ -80,7 +79,7 @@ def with_hypothesis_style(pair: Pair) -> Pair:
     caseless = reference.isupper() or hypothesis.islower()
 
     def spelt(token: _Token, old: str) -> str:
-        new = unicodedata.normalize("NFKC", reference[token.start : token.end])
+        new = NORMALISERS["width"](reference[token.start : token.end])
         return in_case_of(new.lower() if caseless else new, old, hypothesis)
 
     edits = []

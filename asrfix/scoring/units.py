@@ -28,6 +28,11 @@ def _is_unspoken(mark: str) -> bool:
     return silent and mark not in "%‰#&@°"
 
 
+def _narrowed(text: str) -> str:
+    """NFKC, which must not turn 10² into 102, or 2½ into 21⁄2."""
+    return re.sub("[^¹²³⁴-⁹¼-¾⅐-⅞]+", lambda run: unicodedata.normalize("NFKC", run[0]), text)
+
+
 def _blank_punctuation(text: str) -> str:
     return _MARK.sub(
         lambda found: " " if found["mark"] and _is_unspoken(found[0]) else found[0],
@@ -37,7 +42,7 @@ def _blank_punctuation(text: str) -> str:
 
 # In the order in which they are applied.
 NORMALISERS: dict[str, Callable[[str], str]] = {
-    "width": lambda text: unicodedata.normalize("NFKC", text),
+    "width": _narrowed,
     "tags": lambda text: TAG.sub(lambda tag: " " * len(tag[0]), text),
     "script": to_simplified,
     "case": str.casefold,
@@ -70,3 +75,4 @@ class Units:
 
 
 MIXED = Units()
+RAW = Units(normalisation=())

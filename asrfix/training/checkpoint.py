@@ -14,6 +14,12 @@ from asrfix.formats.lines import open_input
 from asrfix.models.folder import ModelFolder
 from asrfix.training.config import TrainConfig
 
+# Stored fingerprints hold these keys of the noise profile even at their defaults.
+_NOISE_ALWAYS_COUNTED = {
+    *("substitution_rate", "deletion_rate", "insertion_rate"),
+    *("repeat_share", "substituted", "inserted"),
+}
+
 
 @dataclass
 class Checkpoint:
@@ -63,7 +69,9 @@ def fingerprints(config: TrainConfig) -> list[str]:
     digest = hashlib.sha256(
         config.model_dump_json(exclude=left_out, exclude_defaults=True).encode()
     )
-    digest.update(config.noise.load().model_dump_json().encode())
+    profile = config.noise.load()
+    counted = _NOISE_ALWAYS_COUNTED | profile.model_dump(exclude_defaults=True).keys()
+    digest.update(profile.model_dump_json(include=counted).encode())
     for path in config.noise.files:
         digest.update(digest_of(path))
     if config.start_from:

@@ -18,6 +18,10 @@ url=https://www.openslr.org/resources/33/data_aishell.tgz md5=2f494334227864a8a8
 wikipedia_url=https://dumps.wikimedia.org/zhwiki
 own_options+=(--corpus --downloads --url --md5 --wikipedia-url)
 parse_options "$@"
+unused "here; for your own data, give --recipe custom" --train --dev --test
+[[ ! $corpus ]] || unused "with --corpus" --url --md5
+! was_given --text || unused "with --text" --wikipedia-url
+[[ ! $corpus || -e $corpus ]] || ! runs 0 || fail "$corpus: no such file"
 train=("$exp/corpus/train") dev=("$exp/corpus/dev") test=("$exp/corpus/test")
 dump=
 [[ $pretrain == true ]] && ((${#text[@]} == 0)) && dump=$downloads/zhwiki.xml.bz2

@@ -15,9 +15,9 @@ source "$(dirname "$0")/../tasks.sh"
 dev_truth='' test_truth='' nlpcc=''
 own_options+=(--dev-truth --test-truth --nlpcc)
 parse_task_options editor "$@"
-[[ ${#dev[@]}${#test[@]} == 11 && $dev_truth && $test_truth ]] ||
+! runs 1 || [[ ${#dev[@]}${#test[@]} == 11 && $dev_truth && $test_truth ]] ||
   fail "give one each of --dev, --dev-truth, --test and --test-truth; see --help"
-[[ $system != tmu* || $nlpcc || $pretrain == false ]] ||
+! runs 1 || [[ $system != tmu* || $nlpcc || $pretrain == false ]] ||
   fail "the TMU system pre-trains on NLPCC-2018; give --nlpcc FILE, or --pretrain false"
 set_up train
 prepare_data --dev-truth "$dev_truth" --test-truth "$test_truth" --nlpcc ${nlpcc:+"$nlpcc"}

@@ -16,6 +16,10 @@ source "$(dirname "$0")/../pipeline.sh"
 config=$root/conf/compare/smoke.yaml
 help_files=(/dev/null)
 parse_options "$@"
+unused "in this recipe" --stage --stop-stage --corrector --encoder --lang --start-from --mask-ratio \
+  --pretrain --train --dev --test --text --copies --seed --num-nodes --device
+# It has no corrector config to check.
+stages=8
 set_up train
 asrfix compare "$config" ${overrides[@]+"${overrides[@]}"} --output "$exp" "${sharding[@]}" \
   ${base_model:+--base-model "$base_model"} ${ngpu:+--ngpu "$ngpu"}

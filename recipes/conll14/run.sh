@@ -13,7 +13,7 @@ recipe=conll14
 source "$(dirname "$0")/../tasks.sh"
 
 parse_task_options editor "$@"
-((${#dev[@]} == 1)) || fail "give one --dev, an M2 file; see --help"
+! runs 1 || ((${#dev[@]} == 1)) || fail "give one --dev, an M2 file; see --help"
 set_up train
 prepare_data
 train_and_score_task

@@ -10,10 +10,11 @@ recipe=custom
 # shellcheck source=recipes/audio.sh
 source "$(dirname "$0")/../audio.sh"
 
+drop_stages 0
 parse_options "$@"
-need_folders wav.scp text
+! runs 1 || need_folders wav.scp text train dev test
 set_up_espnet
-data_stage "${train[@]}" "${dev[@]}" "${test[@]}" -- prepare_audio
+! runs 1 || data_stage "${sources[@]}" "${dev_sources[@]}" "${test[@]}" -- prepare_audio
 recognise
 align_pairs
 make_pseudo_data "$exp/data/train/text"

@@ -11,8 +11,10 @@ recipe=pairs
 source "$(dirname "$0")/../pipeline.sh"
 
 parse_options "$@"
-need_folders hyp ref
+if runs 4 6 7 || { runs 5 && ! was_given --text; }; then need_folders hyp ref train; fi
+! runs 6 7 || need_folders hyp ref dev
+! runs 8 || need_folders hyp ref test
 set_up train
 align_pairs
-make_pseudo_data "${train[@]/%//ref}"
+make_pseudo_data ${train[@]+"${train[@]/%//ref}"}
 train_and_score

@@ -14,10 +14,13 @@ ar_config=shipped_ar
 data=
 own_options=(--data)
 parse_options "$@"
+unused "in this recipe" --train --dev --test --text --copies --encoder --lang
 [[ -d $data/corpus && -d $data/asr ]] || fail "give --data, a folder with corpus/ and asr/; see --help"
 train=("$data"/asr/train/{aishell1_conformer,aishell1_dev_weak,chat_accented,chat_weak})
 dev=("$data"/asr/dev/{aishell1_wenet,aishell1_fastcorrect,chat_accented})
 test=("$data"/asr/{test/aishell1_fastcorrect,test/aishell1_wenet,train/magicdata_weak} "$exp/clean")
+
+set_paths() { path_settings=("paths.data=$(yaml_string "$data")" "paths.work=$(yaml_string "$exp")"); }
 
 set_up train
 align_pairs
@@ -25,5 +28,5 @@ align_pairs
 run_stage 5 "clean text" "$exp/text" \
   --from "$data/corpus" "${train[@]}" "$root/local/prepare_shipped.py" -- \
   python "$root/local/prepare_shipped.py" "$data" "$exp"
-train_corrector "$exp/text" "paths.data=$(yaml_string "$data")" "paths.work=$(yaml_string "$exp")"
+train_corrector "$exp/text"
 score_tests

@@ -15,11 +15,11 @@ source "$(dirname "$0")/../tasks.sh"
 sound_alikes='' look_alikes=''
 own_options+=(--sound-alikes --look-alikes)
 parse_task_options pinyin "$@"
-[[ -f $sound_alikes && -f $look_alikes ]] ||
+! runs 6 7 || [[ -f $sound_alikes && -f $look_alikes ]] ||
   fail "give --sound-alikes and --look-alikes, each a confusion set; see --help"
-set_up train
-prepare_data
-path_settings=(
+more_paths=(
   "paths.sound_alikes=$(yaml_list "$sound_alikes")" "paths.look_alikes=$(yaml_list "$look_alikes")"
 )
+set_up train
+prepare_data
 train_and_score_task

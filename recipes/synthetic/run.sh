@@ -22,7 +22,7 @@ overrides=(dev.max_harm=0.1 dev.fit_verdict=false)
 note="The speech is synthetic (eSpeak NG) and the recogniser is tiny. These figures show that \
 the pipeline works, not what it gains on real speech."
 parse_options "$@"
-((${#train[@]} + ${#dev[@]} + ${#test[@]} == 0)) || fail "for your own data, give --recipe pairs or custom"
+unused "here; for your own data, give --recipe pairs or custom" --train --dev --test
 train=("$exp/corpus/train") dev=("$exp/corpus/dev") test=("$exp/corpus/test")
 asr_only=("$exp/corpus/words")
 

@@ -47,7 +47,9 @@ def _truth(source: Input, metric: str, ids: list[str]) -> dict[str, Any]:
 
 
 def read_set(folder: Path, metric: str | None) -> list[Item]:
-    rows = zip(read_pairs(folder), read_utterances(folder / "ref"), strict=True)
+    rows = zip(
+        read_pairs(folder, verbatim=bool(metric)), read_utterances(folder / "ref"), strict=True
+    )
     items = [Item(*pair, row.id) for pair, row in rows]
     if not metric:
         return items

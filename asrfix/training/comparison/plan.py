@@ -10,6 +10,7 @@ from pydantic import Field, model_validator
 
 from asrfix.errors import AsrfixError
 from asrfix.settings import Settings, validate
+from asrfix.training.comparison.data import Split
 from asrfix.training.config import TrainConfig, read_config, read_values
 
 
@@ -80,7 +81,15 @@ class Run:
 def read_runs(path: Path, overrides: Sequence[str], output: Path) -> list[Run]:
     """Overrides of `paths` go to the list, and all others to every system's config."""
     own = [override for override in overrides if override.startswith("paths.")]
-    plan, runs = validate(Plan, read_values(path, own), path), []
+    values, runs = read_values(path, own), []
+    if "split" in values:
+        split = validate(Split, values.pop("split"), path)
+        split.write(output)
+        folders, defaults = split.folders(output), values.get("defaults", {})
+        paths = {f"paths.{name}": folders[name] for name in ("train", "dev")}
+        values["defaults"] = {"test": folders["test"], **defaults}
+        values["defaults"]["set"] = paths | defaults.get("set", {})
+    plan = validate(Plan, values, path)
     for system in plan.systems:
         if not (system.test / "ref").is_file():
             raise AsrfixError(

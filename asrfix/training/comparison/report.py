@@ -46,7 +46,7 @@ def _gains_table(summaries: Sequence[Summary]) -> str:
     return markdown_table(header, rows) if rows else ""
 
 
-def write_comparison(runs: Sequence[Run], folder: Path) -> str:
+def write_comparison(runs: Sequence[Run], folder: Path, command: str) -> str:
     """Return the tables."""
     summaries = [
         Summary(system, list(map(scored, its)))
@@ -55,5 +55,5 @@ def write_comparison(runs: Sequence[Run], folder: Path) -> str:
     tables = "\n".join(filter(None, (_systems_table(summaries), _gains_table(summaries))))
     images = [f"![{p.stem}](plots/{p.name})" for p in write_plots(summaries, folder / "plots")]
     records = [record for summary in summaries for record in summary.records]
-    write_report(folder, records, tables + LEGEND + _NOTES, *images)
+    write_report(folder, records, command, tables + LEGEND + _NOTES, *images)
     return tables

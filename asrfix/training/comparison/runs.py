@@ -56,7 +56,8 @@ def _perform(run: Run, base_model: Path | None, threads: int | None, gpus: int) 
         device=device,
         precision=config.dev.precision,
     )
-    lines, started = [pair.hypothesis for pair in read_pairs(test)], time.perf_counter()
+    lines = [pair.hypothesis for pair in read_pairs(test, verbatim=True)]
+    started = time.perf_counter()
     corrections = corrector.correct_many(lines)
     speed = len(lines) / (time.perf_counter() - started)
     with text_writer(folder / "hyp") as hyp, text_writer(folder / _RESULT) as result:

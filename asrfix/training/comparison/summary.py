@@ -15,15 +15,16 @@ from scipy import stats
 from asrfix.formats.transcripts import read_matched
 from asrfix.scoring.bootstrap import reduction_interval
 from asrfix.scoring.tasks.sets import headline
-from asrfix.scoring.units import MIXED
+from asrfix.scoring.units import Units
 from asrfix.training.comparison.plan import System
 
 Interval = tuple[float, float] | None
 
 
 def _line_errors(record: dict[str, Any], side: str) -> NDArray:
-    files = read_matched([Path(record["ref"]), Path(record[side])], "kaldi")
-    meant, written = (map(MIXED.split, texts) for texts in files)
+    references, texts = read_matched([Path(record["ref"]), Path(record[side])], "kaldi")
+    units = Units(normalisation=record["normalisation"])
+    meant, written = map(units.split, references), map(units.split, texts, references)
     return np.array(list(map(Levenshtein.distance, meant, written)))
 
 

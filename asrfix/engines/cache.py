@@ -14,11 +14,14 @@ from asrfix.files import discard_scratch, staged
 _LAYOUT = 3
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("ASRFIX_CACHE") or user_cache_path("asrfix"))
+
+
 @contextmanager
 def converted(digest: str, convert: Callable[[Path], None]) -> Iterator[Path]:
     """Yield the converted model's folder, to load. The first caller builds it while others wait."""
-    cache = Path(os.environ.get("ASRFIX_CACHE") or user_cache_path("asrfix"))
-    entry = cache / f"int8-{_LAYOUT}-{digest[:16]}"
+    entry = cache_folder() / f"int8-{_LAYOUT}-{digest[:16]}"
     if not entry.is_dir():
         _build(entry, convert)
     try:

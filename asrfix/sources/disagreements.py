@@ -1,0 +1,202 @@
+"""Where another transcript says something else than the lines to correct."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, groupby, pairwise
+from statistics import median_low
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from asrfix.errors import AsrfixError
+from asrfix.formats.other_transcripts import OtherTranscript
+from asrfix.scoring.numbers import split_run
+from asrfix.text.alignment import Change
+from asrfix.text.long_alignment import ANCHOR_SIZES, Match, anchors, gaps, matches
+from asrfix.sources.spoken import Word, likeness, sound_of, words_of
+from asrfix.text.view import View
+
+# More words than this, on either side, are a passage that was added, skipped or reworded.
+LONGEST = 6
+# Of the shorter transcript. Poor recognisers share over 0.5, and unrelated speech under 0.1.
+_LEAST_SHARED = 0.2
+# The words at a line's start by which its id or time is checked.
+_OPENING = 64
+_ALIKE = 0.6
+
+
+@dataclass(frozen=True)
+class Speech:
+    """A transcript's words, end to end."""
+
+    views: Sequence[View]
+    words: Sequence[Word]
+
+    @classmethod
+    def of(cls, views: Sequence[View]) -> "Speech":
+        return cls(views, [word for n, view in enumerate(views) for word in words_of(view, n)])
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [word.text for word in self.words]
+
+    @cached_property
+    def sounds(self) -> list[str]:
+        return list(map(sound_of, self.texts))
+
+    @cached_property
+    def lines(self) -> dict[int, range]:
+        """The words of each line that has any."""
+        groups = groupby(range(len(self.words)), lambda i: self.words[i].line)
+        return {line: range((own := list(group))[0], own[-1] + 1) for line, group in groups}
+
+    def breaks_before(self, i: int) -> bool:
+        """Whether a line's end or punctuation comes between word `i` and the one before."""
+        if not 0 < i < len(self.words):
+            return True
+        last, word = self.words[i - 1], self.words[i]
+        return (last.line, last.end) != (word.line, word.start)
+
+
+def _hints(first: Speech, other: Speech, counterparts: Sequence[int | None]) -> Iterator[Match]:
+    for line, counterpart in enumerate(counterparts):
+        if counterpart in first.lines and line in other.lines:
+            here, there = first.lines[counterpart][:_OPENING], other.lines[line][:_OPENING]
+            old, new = first.sounds[here.start : here.stop], other.sounds[there.start : there.stop]
+            if Levenshtein.normalized_similarity(old, new) >= _ALIKE:
+                for block in Levenshtein.editops(old, new).as_matching_blocks():
+                    yield from ((here[block.a + k], there[block.b + k]) for k in range(block.size))
+
+
+def _in_order(first: Speech, other: Speech, counterparts: Sequence[int | None]) -> Speech:
+    """Put the other's lines where they belong. One with no sign of that follows the one before."""
+    places: dict[int, list[int]] = {}
+    for found in (
+        anchors(first.sounds, other.sounds, ANCHOR_SIZES[0] + 1, unique=True),
+        _hints(first, other, counterparts),
+    ):
+        by_line = defaultdict(list)
+        for i, j in found:
+            # An anchor that runs into the next line says little about either.
+            if j + ANCHOR_SIZES[0] in (own := other.lines[other.words[j].line]) or j == own.start:
+                by_line[other.words[j].line].append(i)
+        places |= by_line
+    place, order = 0, {}
+    for line in other.lines:
+        place = order[line] = median_low(places.get(line, [place]))
+    return Speech(other.views, sorted(other.words, key=lambda word: order[word.line]))
+
+
+def _parts(first: Speech, other: Speech, run: Change) -> Iterator[Change]:
+    """Take words that sound alike off the ends of a run, where they fit better alone."""
+    start, end, new_start, new_end = run
+
+    def alike(i: int, j: int) -> bool:
+        pair = likeness([first.texts[i]], [other.texts[j]])
+        if max(sizes := (end - start, new_end - new_start)) > LONGEST:
+            return pair >= _ALIKE
+        whole = likeness(first.texts[start:end], other.texts[new_start:new_end])
+        return sizes[0] != sizes[1] and pair >= max(whole, _ALIKE)
+
+    while start < end and new_start < new_end and alike(start, new_start):
+        start, new_start = start + 1, new_start + 1
+    while start < end and new_start < new_end and alike(end - 1, new_end - 1):
+        end, new_end = end - 1, new_end - 1
+    corners = (run.start, run.new_start), (start, new_start), (end, new_end), (run.end, run.new_end)
+    for (i, j), (last, new_last) in pairwise(corners):
+        cuts = [0]
+        if last - i == new_last - j:
+            cuts += [k for k in range(1, last - i) if first.breaks_before(i + k)]
+        bounds = [*((i + k, j + k) for k in cuts), (last, new_last)]
+        yield from (Change(a, b, c, d) for (a, c), (b, d) in pairwise(bounds) if (a, c) != (b, d))
+
+
+class Neighbourhood(NamedTuple):
+    """The shares of words that the transcripts have in common, on each side of a place."""
+
+    before: float
+    after: float
+
+
+class Disagreements:
+    """The alignment of one other transcript with the first. Positions count words.
+
+    Attributes:
+        changes: What would turn the first into the other, in order, but for passages.
+
+    Raises:
+        AsrfixError: It is not a transcript of the same speech.
+    """
+
+    def __init__(self, first: Speech, given: OtherTranscript) -> None:
+        other = Speech.of(list(map(View.of, given.lines)))
+        self.first = first
+        self.other = other = _in_order(first, other, given.counterparts)
+        paired = matches(first.sounds, other.sounds, _hints(first, other, given.counterparts))
+        same = [(i, j) for i, j in paired if first.texts[i] == other.texts[j]]
+        self.changes: list[Change] = []
+        self._skipped = bytearray(len(first.words))
+        unshared = bytearray(len(first.words) + 1)
+        for gap in gaps(same, len(first.words), len(other.words)):
+            numbers, runs = split_run(first.texts, other.texts, gap)
+            paired += [pair for n in numbers for pair in _diagonal(n)]
+            for part in (part for run in runs for part in _parts(first, other, run)):
+                if first.texts[part.start : part.end] == other.texts[part.new_start : part.new_end]:
+                    continue
+                size = part.end - part.start
+                unshared[part.start : part.start + max(size, 1)] = b"\1" * max(size, 1)
+                if max(part.sizes) <= LONGEST:
+                    self.changes.append(part)
+                else:
+                    self._skipped[part.start : part.end] = b"\1" * size
+        self._unshared = list(accumulate(unshared, initial=0))
+        if given.must_match and first.words:
+            _check(set(paired), min(len(first.words), len(other.words)), given.name)
+
+    def covers(self, start: int, end: int) -> bool:
+        """Whether the other has anything to say about these words, or this gap."""
+        return not any(self._skipped[max(start - (start == end), 0) : max(end, start + 1)])
+
+    def touching(self, start: int, end: int) -> list[Change]:
+        first = bisect_left(self.changes, start, key=lambda change: change.end)
+        return self.changes[first : bisect_right(self.changes, end, key=lambda c: c.start)]
+
+    def widened(self, start: int, end: int) -> tuple[int, int]:
+        """The least span around these words that no change reaches across."""
+        found = [change for change in self.touching(start, end) if change.start < end]
+        found = [change for change in found if change.end > start]
+        return (min(start, found[0].start), max(end, found[-1].end)) if found else (start, end)
+
+    def version(self, start: int, end: int) -> list[str]:
+        """What the other says for the words of a `widened` span."""
+        said: list[str] = []
+        inside = [c for c in self.touching(start, end) if start <= c.start and c.end <= end]
+        for change in inside:
+            said += self.first.texts[start : change.start]
+            said += self.other.texts[change.new_start : change.new_end]
+            start = change.end
+        return said + self.first.texts[start:end]
+
+    def neighbourhood(self, start: int, end: int, reach: int) -> Neighbourhood:
+        end += start == end
+        sides = (max(start - reach, 0), start), (end, min(end + reach, len(self._unshared) - 1))
+        return Neighbourhood(*(1 - (self._unshared[b] - self._unshared[a]) / reach for a, b in sides))
+
+
+def _diagonal(change: Change) -> Iterator[Match]:
+    return zip(range(*change[:2]), range(*change[2:]), strict=False)
+
+
+def _check(paired: set[Match], size: int, name: str) -> None:
+    """Single words match by chance, so only those count that match with a neighbour."""
+    if not size:
+        raise AsrfixError(f"{name}: holds no speech; give another transcript of this recording")
+    shared = sum(size < 4 or (i + 1, j + 1) in paired for i, j in paired) / size
+    if shared < _LEAST_SHARED:
+        raise AsrfixError(
+            f"{name}: only {shared:.0%} of it matches the text to correct; "
+            "give another transcript of the same speech, or pass related text as a reference"
+        )

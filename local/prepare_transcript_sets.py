@@ -8,7 +8,7 @@ import argparse
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import product
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -17,12 +17,14 @@ import rjieba
 
 from asrfix.formats.resegment import resegmented
 from asrfix.formats.tables import read_table, write_table
+from asrfix.sources.spoken import folded
+from asrfix.text.view import tokenise
 
 Table = dict[str, str]
 # What a speaker says in place of the script's word, or a rewrite in place of the speaker's.
 _SYNONYMS = (
-    "但是 可是 不过 然而|因为 由于|所以 因此 于是|如果 要是 假如|现在 目前 如今|已经 早已|可以 能够|"
-    "可能 也许 或许|非常 十分 特别|很多 许多 大量|这个 这一 该|这些 此类|一些 部分|主要 重点|"
+    "但是 可是 不过 然而|因为 由于|所以 因此 于是|如果 要是 假如|现在 目前 如今|已经 早已|"
+    "可以 能够|可能 也许 或许|非常 十分 特别|很多 许多 大量|这个 这一 该|这些 此类|一些 部分|"
     "认为 觉得|知道 了解|需要 必须 应该|使用 采用 利用|开始 着手|出现 发生|提供 给予|问题 难题|"
     "情况 状况|时候 时|以后 之后|以前 之前|而且 并且|虽然 尽管|我们 咱们|大家 各位|地方 地区|"
     "企业 公司|增加 提高 增长|减少 降低|影响 冲击|表示 说|介绍 讲述|和 与 跟|也 还|就 便|是 为|"
@@ -56,6 +58,12 @@ def by_prefix(rows: Table) -> dict[str, Table]:
 def documents(folder: Path, *others: str) -> list[Document]:
     ref, *texts = (by_prefix(table(folder / name)) for name in ("ref", "hyp", *others))
     return [Document(ref[name], [each[name] for each in texts]) for name in ref]
+
+
+def recognisers(folder: Path) -> list[str]:
+    if (folder / "hyp").exists():
+        return list(by_prefix(table(folder / "hyp")))
+    return sorted(path.name for path in folder.iterdir() if path.name != "ref")
 
 
 def engines(folder: Path, names: Sequence[str]) -> Document:
@@ -96,13 +104,14 @@ def reworded(rows: Table, rate: float, rng: Random) -> Table:
     return {name: "".join(map(drawn, rjieba.cut(text))) for name, text in rows.items()}
 
 
-def _part(document: Document, start: int, size: int) -> Document:
-    names = list(islice(document.ref, start, start + size))
+def _part(document: Document, names: Sequence[str], size: int, rng: Random) -> Document:
+    start = rng.randrange(max(len(names) - size, 1))
+    names = names[start : start + size]
     ref, *texts = ({name: rows[name] for name in names} for rows in (document.ref, *document.texts))
     return Document(ref, texts)
 
 
-def _in_lines(document: Document, size: int = 40) -> Document:
+def in_lines(document: Document, size: int = 40) -> Document:
     """Cut a whole recording into lines of that many words."""
     words = document.ref["0"].split()
     ref = [" ".join(words[i : i + size]) for i in range(0, len(words), size)]
@@ -111,39 +120,46 @@ def _in_lines(document: Document, size: int = 40) -> Document:
     return Document(first, texts)
 
 
+def _disputed(document: Document, size: int, rng: Random) -> Document:
+    """Lines on which all agree teach little, so most are left out. `ref` has no say in that."""
+
+    def said(text: str) -> str:
+        return "".join(map(folded, tokenise(text)))
+
+    names = [
+        name
+        for name in document.ref
+        if len({said(text[name]) for text in document.texts}) > 1 or rng.random() < 0.15
+    ]
+    return _part(document, names, size, rng)
+
+
 def mandarin(dev: Path, rng: Random) -> Iterator[tuple[str, Document]]:
-    for n, document in enumerate(documents(dev / "aishell2", "gpt4o")[:8]):
-        hyp, rewrite = document.texts
-        bolder = reworded(rewrite, 0.5, rng) if n == 0 else rewrite
-        yield "aishell2_llm", Document(document.ref, [hyp, bolder])
+    for ref, (hyp, rewrite) in documents(dev / "aishell2", "gpt4o"):
+        yield "aishell2_llm", _disputed(Document(ref, [hyp, rewrite]), 60, rng)
     episodes = documents(dev / "commentary")
-    for n, episode in enumerate(episodes[:14]):
-        ref, (hyp,) = _part(episode, 10, 25)
+    for n, (ref, (hyp,)) in enumerate(episodes):
         written = script(ref, list(episodes[n - 1].ref.values()), rng)
-        written = reworded(written, (0, 0, 0.1, 0.5)[n % 4], rng)
-        yield "commentary_script", Document(ref, [hyp, written])
-    for episode in episodes[14:16]:
+        written = reworded(written, (0, 0.05, 0, 0.4)[n % 4], rng)
+        yield "commentary_script", _disputed(Document(ref, [hyp, written]), 28, rng)
+    for ref, (hyp,) in episodes[:3]:
         # Checked text, beside a draft that is worse.
-        ref, (hyp,) = _part(episode, 10, 30)
-        yield "commentary_draft", Document(ref, [ref, hyp])
-    for group, size, rounds in (("fleurs", 18, 2), ("nursing", 10, 2)):
-        names = list(by_prefix(table(dev / group / "hyp")))
-        for n, first in enumerate(names * rounds):
-            count = 2 + n // len(names)
+        yield "commentary_draft", _disputed(Document(ref, [ref, hyp]), 20, rng)
+    for group, size in (("fleurs", 20), ("nursing", 12)):
+        names = recognisers(dev / group)
+        for count, first in product((2, 3), names):
             others = rng.sample([name for name in names if name != first], count - 1)
-            document = engines(dev / group, [first, *others])
-            yield f"{group}_{count}", _part(document, rng.randrange(len(document.ref) - size), size)
+            yield f"{group}_{count}", _disputed(engines(dev / group, [first, *others]), size, rng)
 
 
 def english(dev: Path, rng: Random) -> Iterator[tuple[str, Document]]:
     for group, counts in (("earnings21", (3, 3, 3, 2)), ("primock", (2, 3, 2))):
-        names = sorted(path.name for path in (dev / group).iterdir() if path.name != "ref")
-        for n, (count, first) in enumerate((count, name) for count in counts for name in names):
+        names = recognisers(dev / group)
+        for n, (count, first) in enumerate(product(counts, names)):
             others = rng.sample([name for name in names if name != first], count - 1)
             choices = recordings(dev / group, [first, *others])
-            lines = _in_lines(choices[n % len(choices)])
-            start = rng.randrange(max(len(lines.ref) - 16, 1))
-            yield f"{group}_{count}", _part(lines, start, 16)
+            lines = in_lines(choices[n % len(choices)])
+            yield f"{group}_{count}", _part(lines, list(lines.ref), 16, rng)
 
 
 def write(folder: Path, found: Sequence[Document]) -> None:

@@ -145,7 +145,7 @@ def small_model_server(tmp_path):
         address = free.getsockname()
     command = [sys.executable, "-m", "transformers.cli.transformers", "serve", name]
     command += ["--host", address[0], "--port", str(address[1]), "--device", "cpu"]
-    command += ["--dtype", "float32", "--max-model-len", "160"]
+    command += ["--dtype", "float32"]
     with (
         open(log := tmp_path / "log", "w") as stream,
         subprocess.Popen(command, stdout=stream, stderr=stream) as server,
@@ -164,7 +164,7 @@ def small_model_server(tmp_path):
 
 
 def test_a_real_server_is_understood(small_model_server):
-    llm = Llm(*small_model_server)
+    llm = Llm(*small_model_server, retries=0, max_tokens=20)
     rewrite = llm.rewrite(["We walked to the station.", "The train was late."])
     print(llm.outcomes, rewrite)
     assert list(llm.outcomes) in (["answered"], ["garbled"], ["cut off"])

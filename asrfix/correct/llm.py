@@ -67,6 +67,7 @@ class Llm:
         concurrency: The most requests under way at once.
         timeout: Seconds to wait for one reply.
         retries: Further tries after a lost connection, a rate limit or a server's error.
+        max_tokens: The longest reply. None leaves room for a reasoning model's thoughts.
         outcomes: Batches so far: "answered", "refused", "cut off", "garbled" or "failed".
     """
 
@@ -75,6 +76,7 @@ class Llm:
     concurrency: int = 4
     timeout: float = 180.0
     retries: int = 3
+    max_tokens: int | None = None
     outcomes: Counter[str] = field(default_factory=Counter, init=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -159,10 +161,13 @@ class Llm:
                     {"role": "system", "content": batch.instruction},
                     {"role": "user", "content": batch.question},
                 ],
+                extra_body={"max_tokens": self.max_tokens} if self.max_tokens else None,
             )
             choice = reply.choices[0]
             text = "" if choice.message.refusal else choice.message.content or ""
             answer = _parsed(batch, text)
+        except openai.APITimeoutError:
+            return _Answer("failed")
         except openai.APIError as error:
             status = getattr(error, "status_code", 0)
             # A content filter answers 400.
@@ -228,7 +233,9 @@ def _batches(lines: Sequence[str], terms: Sequence[str]) -> Iterator[_Batch]:
         heard = _ngrams(" ".join(texts[start:end]))
         lacking = {term: len(own - heard) / (len(own) + 1) for term, own in term_sounds.items()}
         notes = {
-            "Names and terms that may occur": sorted(lacking, key=lacking.__getitem__)[:_MOST_TERMS],
+            "Names and terms that may occur": sorted(lacking, key=lacking.__getitem__)[
+                :_MOST_TERMS
+            ],
             "Said just before, for context only": texts[max(start - _NEIGHBOURS, 0) : start],
             "Said just after, for context only": texts[end : end + _NEIGHBOURS],
         }

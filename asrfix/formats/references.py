@@ -36,7 +36,7 @@ def read_reference(path: Path, is_checked: bool = True) -> str:
     suffix = path.suffix.lower()
     if suffix in _OLD_FORMATS:
         raise AsrfixError(f"{path}: an old format; save it as {_OLD_FORMATS[suffix]}")
-    reader = _DOCUMENTS.get(suffix)
+    reader = DOCUMENTS.get(suffix)
     paragraphs, size = [], 0
     for paragraph in reader(path) if reader else _transcripts(path, is_checked):
         if (size := size + len(paragraph)) > MOST_CHARACTERS:
@@ -129,7 +129,7 @@ def _unreadable(path: Path) -> AsrfixError:
     )
 
 
-_DOCUMENTS: dict[str, Callable[[Path], Iterator[str]]] = {
+DOCUMENTS: dict[str, Callable[[Path], Iterator[str]]] = {
     ".md": _markdown,
     ".markdown": _markdown,
     ".docx": lambda path: _office(path, _word),

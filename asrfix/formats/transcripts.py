@@ -18,7 +18,7 @@ from asrfix.formats.tables import by_id, check_same_ids
 log = logging.getLogger(__name__)
 # As in Kaldi, an id that a later file lacks is refused, left out, or taken as an empty line.
 Mode = Literal["strict", "present", "all"]
-_STARTS_WITH_ID = re.compile(r"\s*(?=[!-~]*[0-9])[!-~]+(\s|$)")
+STARTS_WITH_ID = re.compile(r"\s*(?=[!-~]*[0-9])[!-~]+(\s|$)")
 # Their ids only count cues, so they say nothing about another file.
 _CUED = ("srt", "vtt", "ass", "lrc", "json", "whisper")
 _PLAIN = ("text", "kaldi")
@@ -138,7 +138,7 @@ def match_files(sources: Sequence[Input], mode: Mode = "strict") -> list[list[Tr
             name == "text"
             and not source.format
             and lines
-            and all(map(_STARTS_WITH_ID.match, lines))
+            and all(map(STARTS_WITH_ID.match, lines))
             and not (follows and files[1:])
         ):
             # Counted as text, ids would pass for correct words and flatter the error rate.

@@ -14,9 +14,9 @@ from rapidfuzz.distance import Levenshtein
 from asrfix.errors import AsrfixError
 from asrfix.formats.other_transcripts import OtherTranscript
 from asrfix.scoring.numbers import split_run
+from asrfix.sources.spoken import Word, likeness, sound_of, words_of
 from asrfix.text.alignment import Change
 from asrfix.text.long_alignment import ANCHOR_SIZES, Match, anchors, gaps, matches
-from asrfix.sources.spoken import Word, likeness, sound_of, words_of
 from asrfix.text.view import View
 
 # More words than this, on either side, are a passage that was added, skipped or reworded.
@@ -183,7 +183,9 @@ class Disagreements:
     def neighbourhood(self, start: int, end: int, reach: int) -> Neighbourhood:
         end += start == end
         sides = (max(start - reach, 0), start), (end, min(end + reach, len(self._unshared) - 1))
-        return Neighbourhood(*(1 - (self._unshared[b] - self._unshared[a]) / reach for a, b in sides))
+        return Neighbourhood(
+            *(1 - (self._unshared[b] - self._unshared[a]) / reach for a, b in sides)
+        )
 
 
 def _diagonal(change: Change) -> Iterator[Match]:

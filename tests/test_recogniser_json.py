@@ -237,3 +237,23 @@ def test_counterparts_are_alike_and_in_order(text, other):
     found = [(i, j) for i, j in enumerate(counterparts(text, other)) if j is not None]
     assert all(text[i].lower() == other[j].lower() for i, j in found)
     assert all(j < next_j for (_, j), (_, next_j) in pairwise(found))
+
+
+def test_recordings_are_read_apart(folder):
+    rows = [{"text": "天晴", "timestamp": [[t, t + 100], [t + 100, t + 200]]} for t in (0, 200)]
+    results(folder / "a.json", json.dumps(rows), corrector := ByRule({}))
+    assert corrector.read == ["天晴", "天晴"]
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("a.json", {"text": "", "stamp_sents": [{"text_seg": "厨 防", "start": "0", "end": "9"}]}),
+        ("a.jsonl", {"text": None, "sentences": [{"text": "厨防"}]}),
+        ("a.jsonl", {"tracks": [{"cut": {"supervisions": [{"id": "s"}, {"text": "厨防"}]}}]}),
+        ("a.jsonl", {"id": "silence", "supervisions": []}),
+    ],
+)
+def test_segments_are_corrected_without_a_whole_text(folder, name, value):
+    raw = json.dumps(value, ensure_ascii=False)
+    assert rewritten(folder / name, raw, RULES) == raw.replace("防", "房")

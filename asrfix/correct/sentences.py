@@ -74,7 +74,8 @@ def _pause(first: Transcript, second: Transcript) -> float | None:
         return None
     pause = second.times[0] - first.times[1]
     follows = first.times[0] <= second.times[0] and pause <= _LONGEST_PAUSE
-    return pause if follows and first.speaker == second.speaker else None
+    is_one_voice = (first.recording, first.speaker) == (second.recording, second.speaker)
+    return pause if follows and is_one_voice else None
 
 
 def _stays(line: _Line, later: _Line, cues: Sequence[Transcript]) -> bool:

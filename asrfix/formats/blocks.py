@@ -61,7 +61,13 @@ class Copy(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Transcript:
-    """`times` are in seconds. `nbest` holds the recogniser's other candidates or confidences."""
+    """One line, cue or segment.
+
+    Attributes:
+        times: Its start and end in seconds.
+        nbest: The recogniser's other candidates or confidences.
+        recording: Tells apart the recordings of a file that may hold several.
+    """
 
     line: int
     id: str
@@ -70,6 +76,7 @@ class Transcript:
     times: tuple[float, float] | None = None
     nbest: NBest | None = None
     speaker: str = ""
+    recording: str = ""
 
 
 @dataclass(frozen=True)

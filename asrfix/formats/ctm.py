@@ -86,7 +86,8 @@ def _utterance(lines: list[str], words: list[_Word], first_line: int) -> Block:
     text = " ".join(word.found[4] for word in words)
     confidences = [word.confidence for word in words for _ in f"{word.found[4]} "][:-1]
     nbest, times = NBest([text], confidences=confidences), (words[0].times[0], words[-1].times[1])
-    transcript = Transcript(first_line + words[0].row, words[0].track, text, [], times, nbest)
+    line, track = first_line + words[0].row, words[0].track
+    transcript = Transcript(line, track, text, [], times, nbest, recording=track)
     return _Utterance("".join(lines), [transcript], lines, words)
 
 

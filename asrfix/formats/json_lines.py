@@ -10,7 +10,7 @@ from asrfix.formats.fields import IDS, LISTS, first_of, text_field
 from asrfix.formats.json_strings import Located, parse_located, plain
 from asrfix.formats.lines import BOM, read_lines
 from asrfix.formats.nbest import NBest
-from asrfix.formats.recogniser_json import Result, block_of, find_results
+from asrfix.formats.recogniser_json import Result, block_of, find_results, is_silent
 
 
 def read_json_lines(source: Input) -> Iterator[Block]:
@@ -56,7 +56,8 @@ def _candidates(items: list[Any], row: dict[str, Any]) -> tuple[list[Located], A
 
 def _block(line: str, row: dict[str, Any], field: str | None, number: int) -> Block:
     name = plain(row.get(first_of(IDS, row) or ""))
-    if field is None and (results := list(find_results(row))):
+    is_nested = field is None or (field == "text" and row.get(field, "") is None)
+    if is_nested and ((results := list(find_results(row))) or is_silent(row)):
         return _named(block_of(line, results, number), name)
     (holder, key), nbest = _holder(row, field), None
     value = holder[key]

@@ -38,6 +38,8 @@ LAYOUTS = {
 }
 # Keys that lead to results: DashScope's channels, Volcengine's result and lhotse's mixed cuts.
 WRAPPERS = ("transcripts", "result", "results", "tracks", "cut")
+# Keys that say which recording a lone segment is from.
+RECORDINGS = ("recording_id", "key", "uttid", "audio_filepath", "wav_name")
 # FunASR's other spellings of a text. The last two have a space between tokens.
 SPELLINGS = ("text_tn", "ctc_text", "raw_text", "text_seg")
 # Lists that spell a text piece by piece, and the keys of the text in their entries.

@@ -1,6 +1,7 @@
 """The formats, by name and by extension."""
 
 from collections.abc import Callable, Iterator
+from fnmatch import fnmatch
 
 from asrfix.formats.blocks import Block, Input
 from asrfix.formats.ctm import read_ctm
@@ -41,7 +42,7 @@ _EXTENSIONS = {"": "kaldi", ".txt": "text", ".bcc": "json", ".ssa": "ass"} | {
 def implied_format(source: Input) -> str | None:
     if source.path is None:
         return "text"
-    if source.path.match("recogs-*.txt"):
+    if fnmatch(source.path.name.lower(), "recogs-*.txt"):
         return "recogs"
     return "espnet" if source.path.is_dir() else _EXTENSIONS.get(source.path.suffix.lower())
 

@@ -18,6 +18,7 @@ from asrfix.formats.layouts import (
     PER_TOKEN,
     PIECE_TEXT,
     PIECES,
+    RECORDINGS,
     SPELLINGS,
     TIME_PAIRS,
     WRAPPERS,
@@ -86,8 +87,12 @@ def _at(value: Any, path: str) -> Any:
 
 
 def _number(value: Any) -> float | None:
-    is_number = isinstance(value, int | float) and not isinstance(value, bool)
-    return value if is_number and -math.inf < value < 1e15 else None
+    """Some services write numbers as strings."""
+    try:
+        number = float(plain(value))
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None
 
 
 def _times(segment: Object, layout: Layout, offset: float = 0) -> tuple[float, float] | None:
@@ -99,16 +104,27 @@ def _times(segment: Object, layout: Layout, offset: float = 0) -> tuple[float, f
     return offset + start / layout.per_second, offset + end / layout.per_second
 
 
-def _timing(result: Result, segment: Object) -> tuple[tuple[float, float] | None, str]:
-    """The times in seconds and the speaker. A lone segment is known by its keys."""
-    for layout in [result.layout] if result.layout else LAYOUTS.values():
-        is_offset = bool(result.layout) or not layout.segments
-        offset = _number(result.holder.get(layout.offset)) if is_offset else None
-        if (times := _times(segment, layout, offset or 0)) or result.layout:
-            break
-    speaker = _at(segment, layout.speaker)
-    speaker = segment.get("spk") if speaker is None else speaker
-    return times, plain(speaker)
+def _layout(result: Result) -> Layout | None:
+    """A lone segment is known by its keys."""
+    holder = result.holder
+    fitting = (x for x in LAYOUTS.values() if _times(holder, x) and _at(holder, x.end) is not None)
+    return result.layout or next(fitting, None)
+
+
+def _setting(
+    result: Result, segment: Object, place: str
+) -> tuple[tuple[float, float] | None, str, str]:
+    """The times in seconds, the speaker and the recording. A whole result's is its `place`."""
+    layout = _layout(result)
+    speaker = plain(_at(segment, layout.speaker if layout else "speaker")) or plain(
+        segment.get("spk")
+    )
+    if not layout:
+        return None, speaker, ""
+    is_whole = bool(result.layout) or not layout.segments
+    offset = _number(result.holder.get(layout.offset)) if is_whole else None
+    recording = plain(result.holder.get(first_of(RECORDINGS, result.holder) or ""))
+    return _times(segment, layout, offset or 0), speaker, place if is_whole else recording
 
 
 def _strings(
@@ -133,6 +149,8 @@ def _confidence(word: Object) -> float | None:
 def _texts(result: Result) -> list[str]:
     texts, whole = [s[key].text for s, key in result.segments()], result.holder.get("text")
     if not (result.layout and result.layout.text[0] in SPELLINGS and isinstance(whole, Located)):
+        return texts
+    if letters(whole.text) != letters("".join(texts)):
         return texts
     # These segments lack the punctuation, so the whole text is cut where they begin.
     places = counterparts("".join(texts), whole.text)
@@ -270,16 +288,16 @@ def block_of(raw: str, results: Sequence[Result], line: int | None = None) -> Bl
     transcripts: list[Transcript] = []
     for result in results:
         reader.read(result)
-    holders = ((result, *each) for result in results for each in result.segments())
-    for segment, (result, holder, key) in zip(reader.segments, holders, strict=True):
-        sure, (times, speaker) = segment.confidences, _timing(result, holder)
+    holders = ((n, result, *each) for n, result in enumerate(results) for each in result.segments())
+    for segment, (number, result, holder, key) in zip(reader.segments, holders, strict=True):
+        sure, (times, *voice) = segment.confidences, _setting(result, holder, f"{line}:{number}")
         nbest = NBest([segment.text], confidences=sure) if any(sure) else None
         place = line or lines.at(holder[key].start), str(len(transcripts))
-        transcripts.append(Transcript(*place, segment.text, segment.copies, times, nbest, speaker))
+        transcripts.append(Transcript(*place, segment.text, segment.copies, times, nbest, *voice))
     return BlockWithLists(raw, transcripts, reader.lists)
 
 
-def _is_silent(value: Any) -> bool:
+def is_silent(value: Any) -> bool:
     if isinstance(value, dict):
         return any(value.get(key) == [] for key in (*_SEGMENTS, *WRAPPERS))
     return value == []
@@ -291,7 +309,7 @@ def read_json(source: Input) -> Iterator[Block]:
     if isinstance(top, dict) and "pred_text" in top:
         raise source.error(1, "this is a line of a manifest; pass --format jsonl")
     found = [(list(find_results(v)), v) for v in (top if isinstance(top, list) else [top])]
-    if not all(results or _is_silent(value) for results, value in found):
+    if not all(results or is_silent(value) for results, value in found):
         problem = 'not a known recogniser\'s JSON; expected a "text", or "segments" with one each'
         raise source.error(None, problem)
     yield block_of(raw, [result for results, _ in found for result in results])

@@ -67,3 +67,7 @@ def test_a_stray_configuration_is_not_read(tmp_path):
         env=os.environ | {"PYTHONPATH": path},
         check=True,
     )
+
+
+def test_rules_apply_in_any_language(corrector):
+    assert corrector.correct("阿名喺度", terms=["阿名 -> 阿明"]).text == "阿明喺度"

@@ -39,7 +39,6 @@ def test_terms_are_mended(corrector, terms, written, meant):
         (["沈砚秋"], "沈，燕秋来了"),
         (["NumPy", "GitHub"], "去 www.github.com 看 numpy.array 的说明"),
         (["Qzx++"], "我们用 Qzx++ 写程序"),
-        (["小红 -> 晓虹"], "小红さんが来ました"),
         (["Ansible"], "Nous allons travailler ensemble demain matin chez vous"),
     ],
 )

@@ -13,7 +13,6 @@ from asrfix.formats.splice import Correction, splice
 from asrfix.models.proposals import Proposal, Proposer
 from asrfix.sources.line import Line
 from asrfix.tasks import Task
-from asrfix.text.script import is_other_language
 from asrfix.text.view import View
 from asrfix.text.windows import Window, sentence_windows, windows
 
@@ -109,7 +108,7 @@ class Corrector:
                 )
                 found[i] += [p for p in moved if p.start in window.owned]
         for i, line in enumerate(lines):
-            if terms and not is_other_language(line.view.text):
+            if terms:
                 found[i] = terms.applied(line.view.tokens, found[i])
         return [[_rounded(proposal) for proposal in proposals] for proposals in found]
 

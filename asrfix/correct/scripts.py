@@ -35,10 +35,11 @@ def _in_company(texts: Iterable[str]) -> list[int]:
 def _to_simplified(text: str) -> str:
     # OpenCC knows its phrases, such as 顯著, only when they are wholly traditional.
     new = list(convert("tw2s", convert("s2t", convert("t2s", text))))
-    back, around = convert("s2tw", "".join(new)), _in_company(text)
+    plain, back, around = convert("tw2s", text), convert("s2tw", "".join(new)), _in_company(text)
     for i, old in enumerate(text):
         # Both scripts have 乾 and 後. They change among traditional text, or in a known phrase.
-        if old != new[i] and in_gb2312(old) and around[i] <= 0 and back[i] != old:
+        is_shared = in_gb2312(old) and not leaning(old)
+        if is_shared and (plain[i] == old or (around[i] <= 0 and back[i] != old)):
             new[i] = old
     if "著" in text:
         # After a name it is "written by", which is 著 in both scripts.

@@ -16,6 +16,8 @@ from asrfix.errors import AsrfixError, one_line
 COMMANDS = {
     "correct": "correct a recogniser's text",
     "terms": "list the names and jargon in your documents",
+    "review": "proofread a transcript in the browser",
+    "serve": "serve corrections over HTTP",
     "score": "compute error rates, and the gain over a baseline",
     "adapt": "teach the shipped model your recogniser's errors or your domain",
     "diagnose": "list the kinds and places of the errors that a correction mends",

@@ -1,4 +1,3 @@
-"use strict";
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const compared = data.versions.length > 1;
@@ -12,7 +11,8 @@ function make(tag, className, ...children) {
 }
 
 function fill(id, header, rows) {
-  const row = (tag, cells) => make("tr", "", ...cells.map((cell) => make(tag, "", cell === "" ? "∅" : cell)));
+  const row = (tag, cells) =>
+    make("tr", "", ...cells.map((cell) => make(tag, "", cell === "" ? "∅" : cell)));
   if (header) byId(id).append(row("th", header));
   for (const cells of rows) byId(id).append(row("td", cells));
   byId(id).closest("section").hidden = !rows.length;
@@ -35,7 +35,11 @@ function drawCurve(svg, points) {
   for (const share of [0, 0.5, 1]) {
     const werr = low + share * (high - low);
     add("text", { x: 44, y: y(werr) + 4, "text-anchor": "end" }, werr.toFixed(1));
-    add("text", { x: x(share * widest), y: 205, "text-anchor": "middle" }, (share * widest).toFixed(2));
+    add(
+      "text",
+      { x: x(share * widest), y: 205, "text-anchor": "middle" },
+      (share * widest).toFixed(2),
+    );
   }
   add("text", { x: 215, y: 224, "text-anchor": "middle" }, "Harm, %");
   add("text", { transform: "translate(11 100) rotate(-90)", "text-anchor": "middle" }, "WERR, %");
@@ -50,14 +54,22 @@ function drawCurve(svg, points) {
   }
 }
 
-const cellsOf = (column) => (Array.isArray(column) ? column : ["", ...data.versions].map(() => column));
+const cellsOf = (column) =>
+  Array.isArray(column) ? column : ["", ...data.versions].map(() => column);
 
 function drawLine([name, , columns]) {
-  const labels = make("div", "column labels", ...["Reference", ...data.versions].map((v) => make("div", "", v)));
+  const labels = make(
+    "div",
+    "column labels",
+    ...["Reference", ...data.versions].map((v) => make("div", "", v)),
+  );
   const text = make("div", "text", labels);
   for (const cells of columns.map(cellsOf)) {
-    const state = (cell, i) => (cell !== cells[0] ? "wrong" : i === 2 && cell !== cells[1] ? "mended" : "");
-    text.append(make("div", "column", ...cells.map((cell, i) => make("div", state(cell, i), cell))));
+    const state = (cell, i) =>
+      cell !== cells[0] ? "wrong" : i === 2 && cell !== cells[1] ? "mended" : "";
+    text.append(
+      make("div", "column", ...cells.map((cell, i) => make("div", state(cell, i), cell))),
+    );
   }
   return make("div", "line", make("div", "id", name), text);
 }
@@ -75,7 +87,9 @@ let searchable = null;
 
 function spellings([name, , columns]) {
   const rows = columns.map(cellsOf);
-  return squeezed([name, ...cellsOf("").map((_, i) => rows.map((cells) => cells[i]).join(""))].join("\n"));
+  return squeezed(
+    [name, ...cellsOf("").map((_, i) => rows.map((cells) => cells[i]).join(""))].join("\n"),
+  );
 }
 
 // Only a page of lines is ever built, so a long report stays quick.
@@ -89,18 +103,33 @@ function showMore() {
 function refresh() {
   const query = squeezed(byId("search").value);
   if (query) searchable ??= data.lines.map(spellings);
-  matching = data.lines.filter((line, i) => filters[chosen](line[1]) && (!query || searchable[i].includes(query)));
-  for (const button of byId("controls").querySelectorAll("button")) button.ariaPressed = button.name === chosen;
+  matching = data.lines.filter(
+    (line, i) => filters[chosen](line[1]) && (!query || searchable[i].includes(query)),
+  );
+  for (const button of byId("controls").querySelectorAll("button"))
+    button.ariaPressed = button.name === chosen;
   byId("lines").replaceChildren();
   showMore();
 }
 
 fill("summary", null, data.summary);
-fill("confusions", ["Meant", "Written", ...(compared ? data.versions : ["Count"])], data.confusions);
-fill("speakers", ["Speaker", "Lines", ...(compared ? data.versions : ["Error rate"])], data.speakers);
+fill(
+  "confusions",
+  ["Meant", "Written", ...(compared ? data.versions : ["Count"])],
+  data.confusions,
+);
+fill(
+  "speakers",
+  ["Speaker", "Lines", ...(compared ? data.versions : ["Error rate"])],
+  data.speakers,
+);
 drawCurve(byId("curve"), data.curve);
 for (const [name, passes] of Object.entries(filters)) {
-  const button = make("button", "", `${name} (${data.lines.filter((line) => passes(line[1])).length})`);
+  const button = make(
+    "button",
+    "",
+    `${name} (${data.lines.filter((line) => passes(line[1])).length})`,
+  );
   button.name = name;
   button.addEventListener("click", () => {
     chosen = name;

@@ -1,0 +1,22 @@
+"""Term lists and references that come as files beside a transcript."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+from asrfix.correct.corrector import Corrector, as_terms
+from asrfix.correct.files import FileCorrector
+from asrfix.formats.term_lists import read_terms
+
+Role = Literal["terms", "references"]
+READERS = {"terms": read_terms}
+
+
+def file_corrector(
+    corrector: Corrector, files: Mapping[Role, Sequence[Path]], context: bool | None
+) -> FileCorrector:
+    """Term lists among `files` take the place of the corrector's own."""
+    if terms := [term for path in files.get("terms", ()) for term in read_terms(path)]:
+        corrector = replace(corrector, terms=as_terms(terms))
+    return FileCorrector(corrector, context)

@@ -1,0 +1,78 @@
+"""Turn a line that the user has retyped into the fewest decisions about the original."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rapidfuzz.distance import Levenshtein
+
+from asrfix.formats.blocks import HIDDEN
+from asrfix.text.view import View
+from asrfix.web.review.decisions import LINE_END, Decision
+
+
+@dataclass
+class Piece:
+    """A span of the original: a mark, or else one token, space or line break."""
+
+    start: int
+    end: int
+    shown: str
+    is_mark: bool = False
+    typed: str = ""
+
+
+def _spans(text: str) -> list[tuple[int, int]]:
+    """Tokens, and each visible character between them."""
+    spans, reached = [], 0
+    for start, end in [*View.of(text).spans, (len(text), len(text))]:
+        gaps = re.finditer(f"\r\n|[^{HIDDEN}]", text[reached:start])
+        spans += [(reached + gap.start(), reached + gap.end()) for gap in gaps]
+        spans.append((start, reached := end))
+    return spans[:-1]
+
+
+def _tokens(text: str) -> list[str]:
+    return [text[start:end] for start, end in _spans(text)]
+
+
+def visible(text: str) -> str:
+    """As the page shows it."""
+    return LINE_END.sub("\n", text.replace(HIDDEN, ""))
+
+
+def _pieces(text: str, marks: Sequence[Decision]) -> Iterator[Piece]:
+    reached = 0
+    for mark in [*marks, None]:
+        plain = text[reached : mark.start if mark else None]
+        for start, end in _spans(plain):
+            yield Piece(reached + start, reached + end, visible(plain[start:end]))
+        if mark:
+            yield Piece(mark.start, reached := mark.end, visible(mark.text), is_mark=True)
+
+
+def retyped(text: str, marks: Sequence[Decision], typed: str) -> list[tuple[Piece, int]]:
+    """Each run of changed pieces, and where it starts in `typed`. `marks` are as they were shown."""
+    pieces = list(_pieces(text, marks)) or [Piece(0, 0, "")]
+    old = [(i, token) for i, piece in enumerate(pieces) for token in _tokens(piece.shown)]
+    new = _tokens(typed)
+    for tag, start, end, new_start, new_end in Levenshtein.opcodes([t for _, t in old], new):
+        if tag == "insert":
+            # New text joins a mark beside it, an empty one first, or else the piece in front.
+            first = old[start - 1][0] if start else 0
+            last = old[start][0] if start < len(old) else len(pieces) - 1
+            owner = max(pieces[first : last + 1], key=lambda p: (p.is_mark, not p.shown))
+            owner.typed += "".join(new[new_start:new_end])
+        else:
+            for (i, _), token in zip(old[start:end], new[new_start:new_end], strict=False):
+                pieces[i].typed += token
+    runs: list[tuple[Piece, int]] = []
+    offset = 0
+    for piece in pieces:
+        if piece.typed != piece.shown:
+            if runs and (run := runs[-1][0]).end == piece.start:
+                run.end, run.typed = piece.end, run.typed + piece.typed
+            else:
+                runs.append((piece, offset))
+        offset += len(piece.typed)
+    return runs

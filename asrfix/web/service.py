@@ -1,0 +1,141 @@
+"""The endpoints for programs."""
+
+import asyncio
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Form, HTTPException, Response, UploadFile
+from fastapi.responses import RedirectResponse
+from fastapi.security import HTTPBearer
+from pydantic import AfterValidator, BaseModel, Field
+
+from asrfix.correct.corrector import Corrector
+from asrfix.correct.files import Corrected
+from asrfix.errors import AsrfixError
+from asrfix.formats.blocks import Input
+from asrfix.formats.lines import check_encoding
+from asrfix.formats.nbest import NBest
+from asrfix.formats.readers import READERS, read_blocks
+from asrfix.formats.splice import Correction
+from asrfix.settings import Settings, Share
+from asrfix.web.batching import Batcher, Options, characters_in, with_threshold
+from asrfix.web.evidence import Role, file_corrector
+from asrfix.web.uploads import by_name, download, plain_name, rewritten, write_upload
+
+MOST_LINES = 100_000
+MOST_CHARACTERS = 1_000_000
+# With a constraint, pydantic also refuses the lone surrogates that JSON can spell.
+Text = Annotated[str, Field(min_length=0)]
+_REFUSALS: dict[int | str, dict[str, Any]] = {
+    401: {"description": "The token is missing or wrong"},
+    413: {"description": "The request is too large"},
+    422: {"description": "The request is malformed; `detail` says where"},
+    503: {"description": "The queue is full"},
+}
+
+
+class Hypothesis(BaseModel):
+    text: Text
+    score: float | None = None
+
+
+class NBestList(BaseModel):
+    """As in a JSON Lines file. Edits apply to the first hypothesis."""
+
+    nbest: list[Text | Hypothesis]
+    scores: list[float] | None = Field(None, description="Log-probabilities; higher is better")
+
+    def parsed(self) -> NBest:
+        each = [h if isinstance(h, Hypothesis) else Hypothesis(text=h) for h in self.nbest]
+        scores = [h.score for h in each if h.score is not None] or self.scores or None
+        return NBest([h.text for h in each], scores)
+
+
+class Request(Settings):
+    lines: list[Text | NBestList] = Field(examples=[["天气预抱说明天有大雨"]], fail_fast=True)
+    terms: list[Text] | None = Field(None, description="In place of the service's own", examples=[[]])
+    context: bool = Field(False, description="Take the lines as one document")
+    min_confidence: Share | None = Field(None, examples=[None])
+
+
+class Results(BaseModel):
+    results: list[Correction]
+
+
+def _known_format(name: str) -> str:
+    if name not in (names := [name for name in READERS if name != "espnet"]):
+        raise ValueError(f"use one of {', '.join(names)}")
+    return name
+
+
+class FileRequest(Settings):
+    """The fields mean what the command's options of those names mean."""
+
+    file: UploadFile
+    terms: list[UploadFile] = Field([], description="In place of the service's own")
+    format: Annotated[str, AfterValidator(_known_format)] | None = None
+    field: str | None = None
+    encoding: str = Field("utf-8", pattern=r"^[\w-]+$")
+    context: bool | None = None
+    min_confidence: Share | None = None
+
+
+def _check_size(lines: int, characters: int) -> None:
+    if lines > MOST_LINES or characters > MOST_CHARACTERS:
+        most = f"{MOST_LINES:,} lines and {MOST_CHARACTERS:,} characters"
+        raise HTTPException(413, f"a request holds at most {most}; split it")
+
+
+def _file_steps(request: FileRequest, corrector: Corrector) -> Iterator[list[Corrected]]:
+    """Read all that was sent, so that no copy outlasts this call."""
+    with TemporaryDirectory() as name, by_name(folder := Path(name)):
+        path = write_upload(request.file, folder)
+        source = Input(path, request.format, request.field, check_encoding(request.encoding))
+        blocks = list(read_blocks(source))
+        lines = [t.nbest or t.text for block in blocks for t in block.transcripts]
+        _check_size(len(lines), characters_in(lines))
+        uploads: dict[Role, list[UploadFile]] = {"terms": request.terms}
+        files = {
+            role: [write_upload(each, folder / role / str(i)) for i, each in enumerate(its)]
+            for role, its in uploads.items()
+        }
+        corrector = with_threshold(corrector, request.min_confidence)
+        return file_corrector(corrector, files, request.context).correct(blocks)
+
+
+def service_routes(corrector: Corrector) -> APIRouter:
+    batcher, routes = Batcher(corrector), APIRouter(responses=_REFUSALS)
+    # This only documents the token, which the guard checks.
+    secured = [Depends(HTTPBearer(auto_error=False))]
+
+    @routes.get("/", include_in_schema=False)
+    async def docs() -> RedirectResponse:
+        return RedirectResponse("docs")
+
+    @routes.post("/v1/correct", dependencies=secured)
+    async def correct(request: Request) -> Results:
+        """Correct lines and n-best lists. Offsets count code points of the input."""
+        lines: list[str | NBest] = []
+        for number, line in enumerate(request.lines):
+            try:
+                lines.append(line if isinstance(line, str) else line.parsed())
+            except AsrfixError as error:
+                raise AsrfixError(f"lines.{number}: {error}") from error
+        _check_size(len(lines), characters_in(lines))
+        terms = None if request.terms is None else tuple(request.terms)
+        options = Options(terms, request.context, request.min_confidence)
+        return Results(results=await batcher.correct(lines, options))
+
+    @routes.post("/v1/correct/file", dependencies=secured, response_class=Response)
+    async def correct_file(
+        request: Annotated[FileRequest, Form(media_type="multipart/form-data")],
+    ) -> Response:
+        """Return the file with only its edited characters changed."""
+        steps = await asyncio.to_thread(_file_steps, request, corrector)
+        corrected = ((each.block, each.edits) for each in await batcher.collect(steps))
+        content = await asyncio.to_thread(rewritten, corrected, request.encoding)
+        return download(plain_name(request.file.filename), content)
+
+    return routes

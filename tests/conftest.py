@@ -79,6 +79,25 @@ def toy_model(tmp_path_factory, private_cache, corpus, toy_base):
     return folder / "out/model"
 
 
+@pytest.fixture(scope="module")
+def browser():
+    from browser import open_browser
+
+    if not (driver := open_browser()):
+        pytest.skip("needs chromium and chromedriver")
+    yield driver
+    driver.quit()
+
+
+@pytest.fixture
+def hold(tmp_path, monkeypatch):
+    """The fake corrector stops at the line "wait" until this file is removed."""
+    monkeypatch.setenv("HOLD", str(path := tmp_path / "hold"))
+    path.touch()
+    yield path
+    path.unlink(missing_ok=True)
+
+
 @pytest.fixture
 def cli(capfd):
     """Run a command in this process, and return its standard output."""

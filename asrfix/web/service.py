@@ -55,7 +55,9 @@ class NBestList(BaseModel):
 
 class Request(Settings):
     lines: list[Text | NBestList] = Field(examples=[["天气预抱说明天有大雨"]], fail_fast=True)
-    terms: list[Text] | None = Field(None, description="In place of the service's own", examples=[[]])
+    terms: list[Text] | None = Field(
+        None, description="In place of the service's own", examples=[[]]
+    )
     context: bool = Field(False, description="Take the lines as one document")
     min_confidence: Share | None = Field(None, examples=[None])
 

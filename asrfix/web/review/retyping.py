@@ -52,7 +52,7 @@ def _pieces(text: str, marks: Sequence[Decision]) -> Iterator[Piece]:
 
 
 def retyped(text: str, marks: Sequence[Decision], typed: str) -> list[tuple[Piece, int]]:
-    """Each run of changed pieces, and where it starts in `typed`. `marks` are as they were shown."""
+    """Each run of changed pieces, and where it starts in `typed`. `marks` are as shown."""
     pieces = list(_pieces(text, marks)) or [Piece(0, 0, "")]
     old = [(i, token) for i, piece in enumerate(pieces) for token in _tokens(piece.shown)]
     new = _tokens(typed)
@@ -67,12 +67,14 @@ def retyped(text: str, marks: Sequence[Decision], typed: str) -> list[tuple[Piec
             for (i, _), token in zip(old[start:end], new[new_start:new_end], strict=False):
                 pieces[i].typed += token
     runs: list[tuple[Piece, int]] = []
-    offset = 0
+    offset, run = 0, None
     for piece in pieces:
-        if piece.typed != piece.shown:
-            if runs and (run := runs[-1][0]).end == piece.start:
-                run.end, run.typed = piece.end, run.typed + piece.typed
-            else:
-                runs.append((piece, offset))
+        # An insertion stays apart, since a span that only touches it would not overrule it.
+        is_changed, can_join = piece.typed != piece.shown, piece.start < piece.end
+        if is_changed and can_join and run and run.end == piece.start:
+            run.end, run.typed = piece.end, run.typed + piece.typed
+        else:
+            runs += [(piece, offset)] * is_changed
+            run = piece if is_changed and can_join else None
         offset += len(piece.typed)
     return runs

@@ -1,4 +1,4 @@
-"""Learn a term from what the user typed, and find what sounds like it, with no model to wait for."""
+"""Learn a term from what the user typed, and find what sounds like it, without the model."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

@@ -32,10 +32,6 @@ def _spans(text: str) -> list[tuple[int, int]]:
     return spans[:-1]
 
 
-def _tokens(text: str) -> list[str]:
-    return [text[start:end] for start, end in _spans(text)]
-
-
 def visible(text: str) -> str:
     """As the page shows it."""
     return LINE_END.sub("\n", text.replace(HIDDEN, ""))
@@ -54,18 +50,19 @@ def _pieces(text: str, marks: Sequence[Decision]) -> Iterator[Piece]:
 def retyped(text: str, marks: Sequence[Decision], typed: str) -> list[tuple[Piece, int]]:
     """Each run of changed pieces, and where it starts in `typed`. `marks` are as shown."""
     pieces = list(_pieces(text, marks)) or [Piece(0, 0, "")]
-    old = [(i, token) for i, piece in enumerate(pieces) for token in _tokens(piece.shown)]
-    new = _tokens(typed)
-    for tag, start, end, new_start, new_end in Levenshtein.opcodes([t for _, t in old], new):
+    shown = "".join(piece.shown for piece in pieces)
+    owners = [i for i, piece in enumerate(pieces) for _ in piece.shown]
+    for tag, start, end, new_start, new_end in Levenshtein.opcodes(shown, typed):
         if tag == "insert":
-            # New text joins a mark beside it, an empty one first, or else the piece in front.
-            first = old[start - 1][0] if start else 0
-            last = old[start][0] if start < len(old) else len(pieces) - 1
-            owner = max(pieces[first : last + 1], key=lambda p: (p.is_mark, not p.shown))
-            owner.typed += "".join(new[new_start:new_end])
+            # New text joins what is beside it: an empty mark, any mark, or else a word.
+            first = owners[start - 1] if start else 0
+            last = owners[start] if start < len(shown) else len(pieces) - 1
+            beside = pieces[first : last + 1]
+            owner = max(beside, key=lambda p: (p.is_mark, not p.shown, p.shown.isalnum()))
+            owner.typed += typed[new_start:new_end]
         else:
-            for (i, _), token in zip(old[start:end], new[new_start:new_end], strict=False):
-                pieces[i].typed += token
+            for i, character in zip(owners[start:end], typed[new_start:new_end], strict=False):
+                pieces[i].typed += character
     runs: list[tuple[Piece, int]] = []
     offset, run = 0, None
     for piece in pieces:

@@ -29,7 +29,8 @@ export class Editor {
   refresh(cues) {
     this.transcript.redraw(this.review.update(cues));
     const first = this.#isUntouched && this.review.neighbour({ cue: 0 }, 1, isOpen);
-    if (first) this.#show(first, true);
+    // Someone who has scrolled on to read is not pulled back when the first marks arrive.
+    if (first) this.#show(first, scrollY === 0);
     else this.#show(this.review.markAt(this.current) ?? { cue: this.current.cue }, false);
   }
 

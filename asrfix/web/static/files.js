@@ -150,8 +150,9 @@ export async function drawRecent() {
   const drawReview = ({ id, name, time }) => {
     const forget = () =>
       confirm(say("confirmForget", name)) && ask("DELETE", `/${id}`).then(drawRecent);
-    const date = new Date(1000 * time).toLocaleDateString(document.documentElement.lang, {
+    const date = new Date(1000 * time).toLocaleString(document.documentElement.lang, {
       dateStyle: "medium",
+      timeStyle: "short",
     });
     return make(
       "li",

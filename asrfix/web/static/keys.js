@@ -12,7 +12,7 @@ const HELP = [
   [["E"], "helpType"],
   [["U", "Ctrl Z"], "undo"],
   [["Space"], "helpPlay"],
-  [["P"], "autoplay"],
+  [["P"], "helpAutoplay"],
   [["O"], "helpOrder"],
   [["S", "Ctrl S"], "save"],
   [["?"], "keys"],
@@ -92,6 +92,7 @@ export function listen(editor) {
   for (const [id, act] of Object.entries(buttons)) {
     byId(id).addEventListener("click", async () => (await settled()) && act());
   }
+  byId("play").addEventListener("click", (event) => editor.play(event.shiftKey));
   byId("order").addEventListener("change", ({ target }) =>
     editor.reorder(target.value === "doubt"),
   );

@@ -82,6 +82,7 @@ async function start() {
 }
 
 translatePage();
+history.scrollRestoration = "manual";
 byId("home").href = pageOf();
 byId("language").addEventListener("click", switchLanguage);
 addEventListener("unhandledrejection", (event) => complain(event.reason));

@@ -1,5 +1,5 @@
 // The panel that says what is marked, and offers the choices.
-import { button, byId, make } from "./dom.js";
+import { button, byId, clock, make } from "./dom.js";
 import { visible } from "./marks.js";
 import { say } from "./strings.js";
 
@@ -27,7 +27,7 @@ function drawChoices(mark, editor) {
   return make("div", "choices", choices);
 }
 
-function drawMark(mark, editor, lineActions) {
+function drawMark(mark, editor) {
   const isEstimate = !["edit", "typed", "sounds_like"].includes(mark.reason);
   const note = mark.decided
     ? `✓ ${say("decided")}`
@@ -41,7 +41,7 @@ function drawMark(mark, editor, lineActions) {
     row(
       accept,
       action(offers ? "reject" : "keep", "R", () => editor.choose(0)),
-      ...lineActions,
+      action("type", "E", () => editor.type()),
     ),
     count > 1 &&
       row(
@@ -51,33 +51,33 @@ function drawMark(mark, editor, lineActions) {
   ];
 }
 
-function drawLine(editor, lineActions) {
+function drawLine(editor) {
   const marks = editor.review.all();
-  const line = say("line", editor.review.cues[editor.current.cue].line);
+  const { times, line } = editor.review.cues[editor.current.cue];
+  const place = times ? say("lineAt", clock(times[0])) : say("line", line);
   const isDone = editor.isCorrected && marks.every((mark) => mark.decided);
   return [
-    isDone ? heading(say(marks.length ? "allDecided" : "noMarks"), line) : heading(line),
+    heading(isDone ? say(marks.length ? "allDecided" : "noMarks") : place),
     make("p", "faint", say("readOn")),
-    row(...lineActions, isDone && action("save", "S", () => byId("open-saving").click())),
+    row(
+      action("type", "E", () => editor.type()),
+      isDone && action("save", "S", () => byId("open-saving").click()),
+    ),
+  ];
+}
+
+function drawTyping(typing) {
+  return [
+    heading(say("typing")),
+    row(
+      action("apply", "Enter", () => typing.apply()),
+      action("cancel", "Esc", () => typing.close()),
+    ),
   ];
 }
 
 export function drawPanel(editor) {
   const { current, typing } = editor;
-  const lineActions = [
-    action("type", "E", () => editor.type()),
-    editor.player.name && action("play", "␣", () => editor.play()),
-  ];
-  const parts = typing
-    ? [
-        heading(say("typing")),
-        row(
-          action("apply", "Enter", () => typing.apply()),
-          action("cancel", "Esc", () => typing.close()),
-        ),
-      ]
-    : current.reason
-      ? drawMark(current, editor, lineActions)
-      : drawLine(editor, lineActions);
-  byId("panel").replaceChildren(...parts.filter(Boolean));
+  const draw = () => (current.reason ? drawMark(current, editor) : drawLine(editor));
+  byId("panel").replaceChildren(...(typing ? drawTyping(typing) : draw()).filter(Boolean));
 }

@@ -8,7 +8,7 @@ function drawMark(mark, index) {
   const [before, text] = [mark.before, mark.text].map(visible);
   const state = mark.decided ? "decided" : isChanged(mark) ? "changed" : "doubted";
   const change = [before && make("del", "", before), text && make("ins", "", text)];
-  const element = make("span", `mark ${state}`, state === "changed" ? change : text);
+  const element = make("span", `mark ${state}`, state === "changed" || !text ? change : text);
   element.dataset.index = index;
   return element;
 }

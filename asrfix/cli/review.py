@@ -1,6 +1,7 @@
 """Proofread a transcript in the browser. With no FILE, drop files on the page."""
 
 import argparse
+import os
 import webbrowser
 from functools import partial
 from pathlib import Path
@@ -67,3 +68,5 @@ def run(options: argparse.Namespace) -> None:
         # A paused player holds its connection open for ever.
         server.config.timeout_graceful_shutdown = 1
         run_until_stopped(server, listener)
+    # All is stored, and an ordinary exit would wait for the model to finish its part.
+    os._exit(0)

@@ -1,16 +1,17 @@
 """Term lists and references that come as files beside a transcript."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
 from asrfix.correct.corrector import Corrector, as_terms
 from asrfix.correct.files import FileCorrector
+from asrfix.formats.references import read_reference
 from asrfix.formats.term_lists import read_terms
 
 Role = Literal["terms", "references"]
-READERS = {"terms": read_terms}
+READERS: dict[Role, Callable[[Path], object]] = {"terms": read_terms, "references": read_reference}
 
 
 def file_corrector(

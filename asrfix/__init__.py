@@ -5,19 +5,39 @@ corrector.correct("天气预抱说明天有大雨").text
 """
 
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from asrfix import espnet
 from asrfix.errors import AsrfixError
 from asrfix.formats.nbest import NBest
-from asrfix.formats.splice import Correction, Edit
+from asrfix.formats.splice import Correction, Edit, Suggestion
 
 if TYPE_CHECKING:
-    from asrfix.correct.corrector import Corrector, GivenTerms
+    from asrfix.correct.corrector import Corrector
+    from asrfix.sources.terms import GivenTerms, Terms
 
-__all__ = ["AsrfixError", "Correction", "Edit", "NBest", "espnet", "load"]
+__all__ = [
+    "AsrfixError",
+    "Correction",
+    "Corrector",
+    "Edit",
+    "NBest",
+    "Suggestion",
+    "Terms",
+    "espnet",
+    "load",
+]
 __version__ = "0.3.0"
+# Imported when asked for, so that scoring and noising start without the engine.
+_LAZY = {"Corrector": "asrfix.correct.corrector", "Terms": "asrfix.sources.terms"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'asrfix' has no attribute '{name}'")
+    return getattr(import_module(_LAZY[name]), name)
 
 
 def load(
@@ -50,7 +70,6 @@ def load(
     Raises:
         AsrfixError: The model is unknown or damaged, or its base model cannot be had.
     """
-    # Imported here so that scoring and noising start without the engine.
     from asrfix.correct.loading import Runtime, load_corrector
 
     base_folder = None if base_model is None else Path(base_model)

@@ -5,21 +5,14 @@ from typing import Literal, NamedTuple
 Task = Literal["asr", "spelling", "grammar"]
 
 
-def metric_of(task: Task, lang: str) -> str | None:
-    """The shared task's metric that applies, if any."""
-    return {"asr": None, "spelling": "sighan", "grammar": "cged" if lang == "zh" else "m2"}[task]
-
-
 class Goal(NamedTuple):
     """What training aims at. `max_harm` is the share of correct lines that may be changed."""
 
     max_harm: float
-    lang: str = "zh"
+    lang: str
     task: Task = "asr"
-
-    @property
-    def metric(self) -> str | None:
-        return metric_of(self.task, self.lang)
+    # The shared task's metric, if one applies.
+    metric: str | None = None
 
     @property
     def measure(self) -> str:

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 import rjieba
+from asrfix.models.phonetic_bert.decoding import TwoPasses
 from evaluation_data import data_folder
 
 import asrfix
 from asrfix.formats.pairs import read_pairs
-from asrfix.models.phonetic_bert.decoding import TwoPasses
 from asrfix.scoring.report import markdown_table
 from asrfix.text.alignment import token_edits
 from asrfix.training.fitting import Heard, heard_in

@@ -6,11 +6,11 @@ from random import Random
 
 import pytest
 import toy
+from asrfix.correct.decision import decide
 from hypothesis import given
 from hypothesis import strategies as st
 from recipe import ROOT, run_recipe, stages_run
 
-from asrfix.correct.decision import decide
 from asrfix.errors import AsrfixError
 from asrfix.formats.splice import splice
 from asrfix.lang.zh.confusion_sets import read_alikes

@@ -11,6 +11,7 @@ from asrfix.formats.blocks import HIDDEN, Input
 from asrfix.formats.lines import check_encoding
 from asrfix.formats.pairs import Pair
 from asrfix.formats.readers import implied_format, read_blocks
+from asrfix.lang import DEFAULT_LANGUAGE
 from asrfix.scoring.report import interval, markdown_table, percent
 
 if TYPE_CHECKING:
@@ -23,7 +24,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--ref", type=Path, help="the right transcripts")
     add("--text", type=Path, action="append", default=[], help="correct sentences; repeatable")
     add("-o", "--output", type=Path, required=True, help="the model folder to write")
-    add("--model", default="zh", help="the model to start from (default: the shipped zh)")
+    add(
+        "--model",
+        default=DEFAULT_LANGUAGE,
+        help="the model to start from (default: the shipped zh)",
+    )
     add(
         "--max-harm",
         type=float,

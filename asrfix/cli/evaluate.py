@@ -13,9 +13,9 @@ from asrfix.formats.blocks import Input
 from asrfix.formats.decode_folder import has_lists
 from asrfix.formats.edit_files import edit_line
 from asrfix.formats.readers import read_blocks
-from asrfix.models.folder import LANGUAGES, ModelFolder
+from asrfix.lang import LANGUAGES, language
+from asrfix.models.folder import ModelFolder
 from asrfix.scoring.results import Outcome, distinct_names, overlap, write_results
-from asrfix.tasks import metric_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -66,7 +66,7 @@ def run(options: argparse.Namespace) -> None:
     model = None if names == ["en"] else ModelFolder.open(names[0])
     system = "shipped" if names[0] in LANGUAGES or not model else model.config.architecture
     system = options.system or system + (f" × {len(names)}" if names[1:] else "")
-    metric = metric_of(model.task, model.lang) if model else None
+    metric = language(model.lang).metrics[model.task] if model else None
     remarks = [overlap(distinct_names(options.pairs), options.train)] if options.train else []
     outcomes = _outcomes(options, system, options.output / "corrected", metric)
     if options.with_shipped and model and not metric:

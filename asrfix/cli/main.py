@@ -20,6 +20,7 @@ COMMANDS = {
     "serve": "serve corrections over HTTP",
     "score": "compute error rates, and the gain over a baseline",
     "adapt": "teach the shipped model your recogniser's errors or your domain",
+    "fit": "fit a model's rescorer and thresholds to your recogniser",
     "diagnose": "list the kinds and places of the errors that a correction mends",
     "align": "align pairs and measure their noise",
     "noise": "turn clean text into pseudo pairs",

@@ -10,8 +10,8 @@ from asrfix.fairseq.parallel_text import write_parallel_text
 from asrfix.files import text_writer
 from asrfix.formats.pairs import read_pairs
 from asrfix.formats.segments import FORMATS
+from asrfix.lang import DEFAULT_LANGUAGE, LANGUAGES
 from asrfix.lang.noise_profile import NoiseProfile, measure
-from asrfix.models.folder import LANGUAGES
 from asrfix.training.pseudo import Noising, write_pairs
 
 
@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     rates("--profile", type=Path, help="the noise.json of `asrfix align`")
     add("--error-rate", type=float, metavar="P", help="scale the rates to this total, from 0 to 1")
     add("--copies", type=int, default=1, metavar="N", help="noisings of each line (default: 1)")
-    add("--lang", choices=LANGUAGES, default="zh")
+    add("--lang", choices=LANGUAGES, default=DEFAULT_LANGUAGE)
     add("--seed", type=int, default=0)
     add_fairseq_option(parser)
     add_cluster_options(parser)

@@ -9,7 +9,7 @@ from asrfix.cluster.jobs import Cluster
 from asrfix.correct.corrector import Corrector
 from asrfix.correct.sharding import ShardedCorrector
 from asrfix.errors import AsrfixError
-from asrfix.models.folder import LANGUAGES
+from asrfix.lang import LANGUAGES
 from asrfix.settings import PRECISIONS
 
 

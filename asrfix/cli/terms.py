@@ -11,6 +11,7 @@ from asrfix.files import identity, text_writer
 from asrfix.formats.lines import read_whole
 from asrfix.formats.references import read_reference
 from asrfix.formats.term_lists import Term, delimiters_of, key_of, parse_terms, read_terms
+from asrfix.lang import DEFAULT_LANGUAGE
 from asrfix.lang.zh.lexicon import Lexicon
 from asrfix.models.folder import ModelFolder
 from asrfix.sources.term_mining import mine_corrections, mine_terms, overlap
@@ -49,7 +50,8 @@ def run(options: argparse.Namespace) -> None:
         raise AsrfixError(f"{output}: is one of the inputs; name another file for the list")
     texts = list(map(read_reference, options.files))
     pairs = [_with_checked_text(path, texts) for path in options.hyp]
-    lexicon = Lexicon.from_tensors(ModelFolder.open("zh").tensors)
+    shipped = ModelFolder.open(DEFAULT_LANGUAGE)
+    lexicon = Lexicon.stored_in(shipped.tensors, shipped.vocabulary)
     lines = [*mine_corrections(pairs, lexicon), *mine_terms("\n".join(texts), lexicon)]
     _add_to_list(output, lines)
 

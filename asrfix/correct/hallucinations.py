@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from operator import eq
 
-from asrfix.formats.splice import Edit
+from asrfix.formats.splice import Alternative, Correction, Edit, Suggestion, splice
 from asrfix.lang.en.stock_phrases import STOCK_PHRASES as ENGLISH
 from asrfix.lang.zh.stock_phrases import STOCK_PHRASES as MANDARIN
 from asrfix.text.script import HAN, to_simplified
@@ -44,6 +45,31 @@ def find_hallucinations(texts: Sequence[str], context: bool) -> list[list[Edit]]
         [Edit(start, end, text[start:end], "", _CONFIDENCE) for start, end in _merged(ranges)]
         for text, ranges in zip(texts, found, strict=True)
     ]
+
+
+def with_hallucinations(
+    text: str, found: Correction, removals: list[Edit], drop: bool
+) -> Correction:
+    """Add the removals to a line's correction: as edits if `drop`, and else as suggestions."""
+    if not removals:
+        return found
+
+    def is_clear(place: Edit | Suggestion) -> bool:
+        return not any(place.start < r.end and r.start < place.end for r in removals)
+
+    suggestions = list(filter(is_clear, found.suggestions))
+    if drop:
+        edits = sorted(
+            [*filter(is_clear, found.edits), *removals], key=lambda edit: (edit.start, edit.end)
+        )
+        return Correction(splice(text, edits), edits, suggestions)
+    suggestions += [
+        Suggestion(
+            r.start, r.end, r.before, "hallucination", r.confidence, [Alternative("", r.confidence)]
+        )
+        for r in removals
+    ]
+    return replace(found, suggestions=sorted(suggestions, key=lambda s: s.start))
 
 
 def _words(text: str) -> tuple[list[str], list[Range]]:

@@ -8,19 +8,22 @@ from statistics import fmean
 from threading import Lock
 
 from asrfix.cluster.jobs import cores
-from asrfix.correct.corrector import Corrector, GivenTerms, Judge, as_terms
+from asrfix.correct.assembly import Model
+from asrfix.correct.corrector import Corrector
 from asrfix.engines.onnx_encoder import fast_proposer
 from asrfix.errors import AsrfixError, training_extra
-from asrfix.models import AUTOREGRESSIVE, model_class
-from asrfix.models.folder import LANGUAGES, ModelFolder
-from asrfix.models.phonetic_bert.decoding import TwoPasses
+from asrfix.lang import DEFAULT_LANGUAGE, LANGUAGES
+from asrfix.models import AUTOREGRESSIVE, CAUSAL_LM, model_class
+from asrfix.models.folder import ModelFolder, shipped_config
+from asrfix.models.phonetic_bert.passes import PhoneticModel
 from asrfix.models.proposals import Proposer
+from asrfix.models.rescorer_weights import PROPOSER_WEIGHTS, RescorerWeights
 from asrfix.settings import PRECISIONS, validate
+from asrfix.sources.terms import GivenTerms, as_terms
 
 # Each thread holds a batch in memory, so a large machine is not filled unasked.
 _MOST_DEFAULT_THREADS = 8
 WIDEST_BEAM = 64
-_ENGLISH_CONFIDENCE = 0.25
 
 
 def _has_cuda() -> bool:
@@ -57,7 +60,7 @@ class Runtime:
         return self.threads or min(cores(), _MOST_DEFAULT_THREADS)
 
 
-def _on_fast_engine(folder: ModelFolder, runtime: Runtime) -> Proposer | None:
+def _on_fast_engine(folder: ModelFolder, runtime: Runtime) -> Proposer | PhoneticModel | None:
     threads = runtime.engine_threads
     if folder.config.architecture == "bert_fastcorrect" and runtime.device == "cpu":
         return fast_proposer(folder, runtime.base_model, threads)
@@ -71,7 +74,7 @@ def _on_fast_engine(folder: ModelFolder, runtime: Runtime) -> Proposer | None:
     return None
 
 
-def _on_pytorch(folders: list[ModelFolder], runtime: Runtime) -> Proposer:
+def _on_pytorch(folders: list[ModelFolder], runtime: Runtime) -> Proposer | PhoneticModel:
     """Run each architecture's own class."""
     kinds = [model_class(folder.config.architecture) for folder in folders]
     import torch
@@ -100,33 +103,47 @@ def _on_pytorch(folders: list[ModelFolder], runtime: Runtime) -> Proposer:
     return Search(members, runtime.beam or members[0].settings.beam).proposer()
 
 
-def _once(load: Callable[[], Judge]) -> Callable[[], Judge]:
+def _once(load: Callable[[], Model]) -> Callable[[], Model]:
     lock, remembered = Lock(), cache(load)
 
-    def judge() -> Judge:
+    def model() -> Model:
         with lock:
             return remembered()
 
-    return judge
+    return model
 
 
-def _shipped_judge(lang: str, runtime: Runtime) -> Judge:
-    if lang == "en":
-        from asrfix.engines.causal_lm import LanguageModel
-        from asrfix.english.judge import EnglishJudge
-
-        threads = runtime.engine_threads
-        return EnglishJudge(LanguageModel(runtime.base_model, threads, runtime.device))
-    folder = ModelFolder.open(lang)
-    model = _on_fast_engine(folder, runtime) or _on_pytorch([folder], runtime)
-    assert isinstance(model, TwoPasses), "the shipped model has the default architecture"
-    return _judge_on(model)
+def _causal_lm(folder: ModelFolder, runtime: Runtime) -> Model:
+    raise NotImplementedError
 
 
-def _judge_on(model: TwoPasses) -> Judge:
-    from asrfix.sources.mandarin import MandarinJudge
+def _loaded(folders: list[ModelFolder], runtime: Runtime) -> Model | Proposer:
+    if folders[0].config.architecture == CAUSAL_LM:
+        return _causal_lm(folders[0], runtime)
+    fast = runtime.precision != "fp32" and len(folders) == 1
+    return as_model(
+        (fast and _on_fast_engine(folders[0], runtime)) or _on_pytorch(folders, runtime)
+    )
 
-    return MandarinJudge(model)
+
+def as_model(decoder: Proposer | PhoneticModel) -> Model | Proposer:
+    return Model.of(decoder) if isinstance(decoder, PhoneticModel) else decoder
+
+
+def _shipped(own: ModelFolder, runtime: Runtime) -> Model:
+    folder = ModelFolder.open(own.lang)
+    # A local base model serves the shipped one only if that is built on the same.
+    signature = folder.vocabulary.get("base_signature")
+    if own.vocabulary.get("base_signature", signature) != signature:
+        runtime = replace(runtime, base_model=None)
+    model = _loaded([folder], runtime)
+    assert isinstance(model, Model), "a shipped model can weigh any candidate"
+    return model
+
+
+def starting_weights(own: RescorerWeights, lang: str) -> RescorerWeights:
+    """A folder's own weights come first."""
+    return own.completed_by(PROPOSER_WEIGHTS).completed_by(shipped_config(lang).rescorer)
 
 
 def load_corrector(
@@ -140,18 +157,7 @@ def load_corrector(
         raise AsrfixError(f"the minimum confidence must be from 0 to 1, not {min_confidence}")
     if lang not in (None, *LANGUAGES):
         raise AsrfixError(f"unknown language '{lang}'; use {' or '.join(LANGUAGES)}")
-    listed, models = as_terms(terms), list(models) or [lang or LANGUAGES[0]]
-    if models == ["en"] and lang != "zh":
-        judge = _once(lambda: _shipped_judge("en", runtime))
-        judge()
-        return Corrector(
-            None,
-            _ENGLISH_CONFIDENCE if min_confidence is None else min_confidence,
-            "en",
-            listed,
-            judge,
-        )
-
+    listed, models = as_terms(terms), list(models) or [lang or DEFAULT_LANGUAGE]
     folders = list(map(ModelFolder.open, models))
     for name, folder in zip(models, folders, strict=True):
         if (folders[1:] or runtime.beam) and folder.config.architecture not in AUTOREGRESSIVE:
@@ -162,19 +168,16 @@ def load_corrector(
             raise AsrfixError(
                 f"{name}: a model for '{folder.lang}', not '{lang}'; drop --lang or --model"
             )
-    fast = runtime.precision != "fp32" and len(folders) == 1
-    proposer = (fast and _on_fast_engine(folders[0], runtime)) or _on_pytorch(folders, runtime)
-    own, lang = fmean(folder.config.min_confidence for folder in folders), folders[0].lang
-    threshold = own if min_confidence is None else min_confidence
-    if (task := folders[0].task) != "asr":
-        # The judges weigh a recogniser's evidence, which written text does not have.
-        return Corrector(proposer, threshold, lang, listed, task=task)
-    if isinstance(two_passes := proposer, TwoPasses):
-        return Corrector(proposer, threshold, lang, listed, lambda: _judge_on(two_passes), True)
-    # A local base model serves the shipped judge only if that is built on the same one.
-    shipped = ModelFolder.open("zh").vocabulary["base_signature"] if runtime.base_model else None
-    if folders[0].vocabulary.get("base_signature", shipped) != shipped:
-        runtime = replace(runtime, base_model=None)
+    first, own = folders[0], fmean(folder.config.min_confidence for folder in folders)
+    names = [name if name in LANGUAGES else Path(name).resolve() for name in models]
     return Corrector(
-        proposer, threshold, lang, listed, _once(partial(_shipped_judge, lang, runtime))
+        _loaded(folders, runtime),
+        own if min_confidence is None else min_confidence,
+        first.lang,
+        listed,
+        first.task,
+        starting_weights(first.config.rescorer, first.lang),
+        first.config.min_suggestion,
+        _once(partial(_shipped, first, runtime)),
+        partial(load_corrector, names, lang, None, None, runtime),
     )

@@ -12,9 +12,9 @@ from asrfix.engines.cache import converted
 from asrfix.lang.zh.lexicon import Lexicon
 from asrfix.lang.zh.pinyin import Floats
 from asrfix.models.folder import WEIGHTS, ModelFolder
-from asrfix.models.phonetic_bert.decoding import TwoPasses
 from asrfix.models.phonetic_bert.heads import Batch
 from asrfix.models.phonetic_bert.inventory import Inventory, Memory, read_sounds
+from asrfix.models.phonetic_bert.passes import PhoneticModel
 from asrfix.models.phonetic_bert.pretrained import find_base_model, read_base_tokens
 from asrfix.models.phonetic_bert.reader import Reader
 from asrfix.models.phonetic_bert.settings import BertSettings
@@ -81,7 +81,7 @@ class _Engine:
         return logits
 
 
-def fast_proposer(folder: ModelFolder, base_model: Path | None, threads: int) -> TwoPasses:
+def fast_proposer(folder: ModelFolder, base_model: Path | None, threads: int) -> PhoneticModel:
     settings = validate(BertSettings, folder.config.settings, folder.path)
     base = base_model and find_base_model(settings, base_model)
 
@@ -94,4 +94,4 @@ def fast_proposer(folder: ModelFolder, base_model: Path | None, threads: int) ->
     with converted(folder.config.checksums[WEIGHTS], build) as entry:
         inventory = Inventory(read_base_tokens(entry), read_sounds(folder))
         reader = Reader(_Engine(entry, inventory, threads), inventory, threads)
-    return TwoPasses(reader, Lexicon.from_tensors(folder.tensors), settings.decoding)
+    return PhoneticModel(reader, Lexicon.stored_in(folder.tensors, folder.vocabulary))

@@ -9,6 +9,7 @@ Reason = Literal[
     "number",
     "negation",
     "pronoun",
+    "name",
     "protected",
     "no_candidate",
     "transcripts_disagree",

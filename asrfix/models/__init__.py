@@ -23,6 +23,8 @@ ARCHITECTURES = {
     "faspell": ("asrfix.models.baselines.faspell", "FASPell"),
     "spell_gcn": ("asrfix.models.baselines.spell_gcn", "SpellGCN"),
 }
+# A pretrained language model, of which only the rescorer is fitted.
+CAUSAL_LM = "causal_lm"
 AUTOREGRESSIVE = ("bert_transformer", "transformer", "seq2seq", "s2a")
 # The others read Chinese only.
 ANY_LANGUAGE = ("fastcorrect", "transformer", "editor", "seq2seq", "s2a")

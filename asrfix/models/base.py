@@ -19,6 +19,7 @@ from asrfix.lang.zh.pinyin import Floats
 from asrfix.models import model_class
 from asrfix.models.examples import Example
 from asrfix.models.folder import ModelContents, ModelFolder
+from asrfix.models.phonetic_bert.passes import PhoneticModel
 from asrfix.models.proposals import Proposer
 from asrfix.settings import Settings
 from asrfix.tasks import Task
@@ -38,6 +39,7 @@ class Material:
     base_model: Path | None = None
     confusions: ConfusionSets = field(default_factory=lambda: ConfusionSets({}, {}))
     task: Task = "asr"
+    word_counts: Path | None = None
 
     def confusion_tables(self, system: str) -> dict[str, Any]:
         if not all(self.confusions):
@@ -94,7 +96,7 @@ class CorrectorModel(nn.Module, ABC):
         """Return the loss, summed over the batch's tokens."""
 
     @abstractmethod
-    def proposer(self) -> Proposer:
+    def proposer(self) -> Proposer | PhoneticModel:
         """Decode with the current weights."""
 
     def settle(self, bf16: bool = False) -> Self:

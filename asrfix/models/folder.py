@@ -11,12 +11,14 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file, save
 
 from asrfix.errors import AsrfixError
-from asrfix.models import ARCHITECTURES
+from asrfix.lang import DEFAULT_LANGUAGE
+from asrfix.models import ARCHITECTURES, CAUSAL_LM
+from asrfix.models.migration import migrated_config
+from asrfix.models.rescorer_weights import RescorerWeights
 from asrfix.settings import Settings, Share, validate
 from asrfix.tasks import Task
 
-FORMAT_VERSION = 1
-LANGUAGES = ("zh", "en")
+FORMAT_VERSION = 2
 CONFIG = "config.json"
 WEIGHTS = "model.safetensors"
 VOCABULARY = "vocabulary.json"
@@ -30,6 +32,10 @@ class FolderConfig(Settings):
     architecture: str
     settings: dict[str, Any]
     min_confidence: Share
+    # The probability of an error from which a place that is not changed is suggested.
+    min_suggestion: Share = 0.2
+    # The shipped model's weights serve for the sources that these leave out.
+    rescorer: RescorerWeights = RescorerWeights()
     # SHA-256 of each data file, which tells a damaged copy from a good one.
     checksums: dict[str, str]
 
@@ -66,8 +72,7 @@ class ModelFolder:
 
     @cached_property
     def tensors(self) -> dict[str, NDArray]:
-        stored = load_file(self.path / WEIGHTS)
-        return {name: _widened(tensor) for name, tensor in stored.items()}
+        return {name: _widened(tensor) for name, tensor in load_file(self.path / WEIGHTS).items()}
 
     @cached_property
     def vocabulary(self) -> dict[str, Any]:
@@ -76,7 +81,7 @@ class ModelFolder:
 
     @property
     def lang(self) -> str:
-        return str(self.vocabulary.get("lang", LANGUAGES[0]))
+        return str(self.vocabulary.get("lang", DEFAULT_LANGUAGE))
 
     @property
     def task(self) -> Task:
@@ -103,16 +108,26 @@ def _read_config(path: Path) -> FolderConfig:
         raise _damaged(path / CONFIG) from error
     if not isinstance(values, dict) or "format_version" not in values:
         raise AsrfixError(f"{path}: not an asrfix model; give a folder that `asrfix train` wrote")
+    if values["format_version"] == FORMAT_VERSION - 1:
+        try:
+            values = migrated_config(values)
+        except (KeyError, TypeError, ValueError) as error:
+            raise _damaged(path / CONFIG) from error
     if values["format_version"] != FORMAT_VERSION:
         raise AsrfixError(
             f"{path}: model format {values['format_version']} is unknown here; upgrade asrfix"
         )
     config = validate(FolderConfig, values, path / CONFIG)
-    if config.architecture not in ARCHITECTURES:
+    if config.architecture not in (*ARCHITECTURES, CAUSAL_LM):
         raise AsrfixError(f"{path}: unknown architecture '{config.architecture}'; upgrade asrfix")
     if not {WEIGHTS, VOCABULARY} <= config.checksums.keys():
         raise _damaged(path / CONFIG)
     return config
+
+
+def shipped_config(lang: str) -> FolderConfig:
+    """Without reading the model's other files."""
+    return _read_config(_SHIPPED / lang)
 
 
 def check_replaceable(path: Path) -> None:
@@ -130,6 +145,7 @@ def write_folder(
     min_confidence: float,
     lang: str,
     task: Task = "asr",
+    rescorer: RescorerWeights | None = None,
 ) -> None:
     files = {
         WEIGHTS: save(contents.tensors),
@@ -143,8 +159,14 @@ def write_folder(
         architecture=architecture,
         settings=contents.settings.model_dump(mode="json"),
         min_confidence=min_confidence,
+        rescorer=rescorer or RescorerWeights(),
         checksums={name: _checksum(content) for name, content in files.items()},
     )
     path.mkdir(parents=True, exist_ok=True)
-    for name, content in {**files, CONFIG: config.model_dump_json(indent=2).encode()}.items():
+    for name, content in files.items():
         (path / name).write_bytes(content)
+    write_config(path, config)
+
+
+def write_config(path: Path, config: FolderConfig) -> None:
+    (path / CONFIG).write_bytes(config.model_dump_json(indent=2).encode())

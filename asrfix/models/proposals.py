@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Protocol
 
-from asrfix.tasks import Task
 from asrfix.text.alignment import Tokens
 
 # The values worth trying for each decoding weight.
@@ -13,16 +12,12 @@ Choices = dict[str, tuple[float, ...]]
 
 
 class Proposal(NamedTuple):
-    """Replace tokens `start` to `end` with `tokens`. An insertion has `start == end`.
-
-    A user's term is one token, in the user's spelling, and outranks what a model proposes.
-    """
+    """Replace tokens `start` to `end` with `tokens`. An insertion has `start == end`."""
 
     start: int
     end: int
     tokens: Tokens
     confidence: float
-    is_term: bool = False
 
 
 class Proposer(Protocol):
@@ -53,7 +48,7 @@ class Tunable(ABC):
     @abstractmethod
     def weigh(self, line: Tokens, found: Any, weights: Any) -> list[Proposal]: ...
 
-    def offers(self, task: Task) -> Iterator[list[dict[str, float]]]:
+    def offers(self) -> Iterator[list[dict[str, float]]]:
         """Each round offers some changes to the weights, of which the best is kept."""
         for name, values in [*self.choices.items()] * 2:
             yield [{name: value} for value in values]

@@ -1,103 +1,83 @@
-"""Let what is written confidently in one line of a document speak for the others."""
+"""What the rest of a Mandarin document spells: a cache language model over pairs of characters."""
 
 import math
-from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import pairwise
 
-from asrfix.lang.zh.lexicon import LONGEST_WORD, Lexicon
+from asrfix.lang.zh.lexicon import Lexicon
 from asrfix.lang.zh.pinyin import Sounds
-from asrfix.models.phonetic_bert.doubts import Doubt, Lead
-from asrfix.models.phonetic_bert.ranking import Reading, surroundings
-from asrfix.models.phonetic_bert.settings import Signs
-from asrfix.settings import Settings
-from asrfix.text.alignment import Tokens
+from asrfix.sources.base import Candidate, Detected, Features, Segment, Source
+from asrfix.sources.utterance import Utterance
+from asrfix.text.spans import Span
 
-# Occurrences consulted on each side of a line, which keeps the time linear.
-_NEAREST = 6
-_LEAD_LINES = 60
+Bigram = tuple[str, str]
+# The probability that one occurrence elsewhere gives a bigram: about one in a document's length.
+_RECURRENCE = 1e-4
 
 
-class DocumentWeights(Settings):
-    """Chosen on dev."""
+class _Bigrams:
+    def __init__(self, utterances: Sequence[Utterance], sounds: Sounds) -> None:
+        self._sounds = sounds
+        self.counts = Counter(pair for each in utterances for pair in pairwise(each.view.tokens))
 
-    weight: float = 0.2
-    # The probability that one sure occurrence in the next line gives a word. It falls with
-    # distance, halving at `reach` lines.
-    recurrence: float = 3e-3
-    reach: float = 10.0
-    # An occurrence counts by the model's belief in it, to this power. Recognisers repeat their
-    # mistakes, so it has to be nearly sure.
-    strictness: float = 20.0
-    # Whole lines with neighbours make the model surer than the glances that it was fitted on.
-    change_cost: float = 0.45
+    def sound(self, pair: Bigram) -> Bigram:
+        return self._sounds.toneless_of(pair[0]), self._sounds.toneless_of(pair[1])
 
-
-def echoes(lines: Sequence[Tokens], sounds: Sounds) -> list[list[Lead]]:
-    """Where a pair of characters is spelt otherwise in a line nearby, lead to that spelling."""
-    leads: list[list[Lead]] = [[] for _ in lines]
-    for order in (range(len(lines)), range(len(lines))[::-1]):
-        latest: defaultdict[tuple[str, str], dict[tuple[str, str], int]] = defaultdict(dict)
-        for number in order:
-            for i, pair in enumerate(zip(lines[number], lines[number][1:], strict=False)):
-                spellings = latest[sounds.toneless_of(pair[0]), sounds.toneless_of(pair[1])]
-                for other, seen in spellings.items():
-                    if abs(seen - number) <= _LEAD_LINES:
-                        changed = (j for j in (0, 1) if other[j] != pair[j])
-                        leads[number] += [Lead(2 * (i + j) + 1, other[j], False) for j in changed]
-                spellings[pair] = number
-    return leads
+    @cached_property
+    def spellings(self) -> dict[Bigram, list[Bigram]]:
+        """By sound, the commonest first."""
+        found = defaultdict(list)
+        for pair, _ in self.counts.most_common():
+            found[self.sound(pair)].append(pair)
+        return found
 
 
-class Document:
-    """Treats every short run of characters as a word whose probability is its use elsewhere."""
+class DocumentSource(Source):
+    """With no `document`, each line is one by itself."""
 
     def __init__(
-        self,
-        lines: Sequence[Tokens],
-        doubts: Sequence[Sequence[Doubt]],
-        lexicon: Lexicon,
-        weights: DocumentWeights,
+        self, document: Sequence[Utterance] | None, lexicon: Lexicon, sounds: Sounds
     ) -> None:
-        self.lexicon, self.weights = lexicon, weights
-        self._seen: defaultdict[str, list[tuple[int, float]]] = defaultdict(list)
-        for number, (tokens, doubted) in enumerate(zip(lines, doubts, strict=True)):
-            belief = [0.0] * len(tokens)
-            for doubt in doubted:
-                if not doubt.is_gap:
-                    belief[doubt.place // 2] = float(doubt.first[0] + doubt.second[0]) / 2
-            for start in range(len(tokens)):
-                for end in range(start + 2, min(start + LONGEST_WORD, len(tokens)) + 1):
-                    sureness = math.exp(weights.strictness * sum(belief[start:end]))
-                    self._seen["".join(tokens[start:end])].append((number, sureness))
-        self.recurring = lru_cache(10_000)(self._recurring)
+        self._lexicon, self._sounds = lexicon, sounds
+        self._shared = _Bigrams(document, sounds) if document else None
+        self._own: dict[Utterance, _Bigrams] = {}
 
-    def _recurring(self, number: int, word: str) -> float:
-        """The probability that the other lines give a word in line `number`."""
-        if not (seen := self._seen.get(word)):
-            return 0.0
-        middle, weights = bisect_left(seen, (number,)), self.weights
-        nearest = seen[max(middle - _NEAREST, 0) : middle + _NEAREST]
-        return weights.recurrence * sum(
-            sureness / (1 + abs(other - number) / weights.reach)
-            for other, sureness in nearest
-            if other != number
+    def _bigrams(self, utterance: Utterance) -> _Bigrams:
+        if not self._shared and utterance not in self._own:
+            self._own[utterance] = _Bigrams([utterance], self._sounds)
+        return self._shared or self._own[utterance]
+
+    def propose(self, segment: Segment, detected: Detected) -> Iterator[Candidate]:
+        line, bigrams = segment.line, self._shared
+        for start in sorted({start for i in detected for start in (i - 1, i)}):
+            if bigrams and 0 <= start < len(line) - 1:
+                written = line[start], line[start + 1]
+                for pair in bigrams.spellings[bigrams.sound(written)][:3]:
+                    if pair != written:
+                        yield Candidate.minimal(line, Span(start, start + 2), pair, "document")
+
+    def features(self, segment: Segment, candidate: Candidate) -> Features:
+        line, counts = segment.line, self._bigrams(segment.utterance).counts
+        left, right = (
+            line[max(candidate.start - 1, 0) : candidate.start],
+            line[candidate.end : candidate.end + 1],
         )
+        old, new = (
+            list(pairwise([*left, *tokens, *right]))
+            for tokens in (line[candidate.start : candidate.end], candidate.tokens)
+        )
+        found: Features = {}
+        for name, pairs, others in (("old", old, new), ("new", new, old)):
+            elsewhere = {p: counts[p] - old.count(p) for p in pairs if p not in others}
+            if seen := {pair: n for pair, n in elsewhere.items() if n > 0}:
+                found[f"document.{name}_seen"] = 1
+                found[f"document.{name}_count"] = math.log(max(seen.values()))
+                found[f"document.{name}_gain"] = max(map(self._gain, seen, seen.values()))
+        return found
 
-
-@dataclass(frozen=True)
-class InDocument:
-    document: Document
-    number: int
-    tokens: Tokens
-
-    def signs(self, stretch: Sequence[Doubt], reading: Reading) -> Signs:
-        """How much better the reading divides into words once the document's are known."""
-        document, (left, right) = self.document, surroundings(self.tokens, stretch)
-        text, lexicon = left + "".join(reading) + right, document.lexicon
-        known = lexicon.score(text, lambda word: document.recurring(self.number, word))
-        written = self.tokens[stretch[0].place // 2 : (stretch[-1].place + 1) // 2]
-        cost = document.weights.change_cost * ("".join(reading) != "".join(written))
-        return {"clue": document.weights.weight * (known - lexicon.score(text)) - cost}
+    def _gain(self, pair: Bigram, count: int) -> float:
+        """Recurring says most of what is rare in general."""
+        general = self._lexicon.score(pair[0][0] + pair[1][0])
+        return math.log1p(count * _RECURRENCE / math.exp(general))

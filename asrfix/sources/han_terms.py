@@ -1,189 +1,104 @@
-"""Find the places in a line that sound like a Chinese term."""
+"""The places in a Mandarin line that sound like a term."""
 
-import re
-from collections import defaultdict
+import math
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
-from itertools import chain, product, repeat
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
-from asrfix.formats.term_lists import Term
-from asrfix.lang.zh.dictionary import listed_readings
-from asrfix.lang.zh.pinyin import CHANCE, Floats, Integers, Sounds
+from asrfix.formats.term_lists import LONGEST_TERM
+from asrfix.lang.zh.lexicon import Lexicon
+from asrfix.lang.zh.term_index import HanIndex, Match
+from asrfix.sources.base import Candidate, Detected, Features, Segment, Source, Spelling
+from asrfix.sources.lexicon import surprisal
 from asrfix.text.alignment import Tokens
+from asrfix.text.spans import Span
 
-# Accents merge zh with z, n and r with l, f with h, and -ng with -n. Recognisers also miss the
-# breath that tells p from b.
-_BLURS = (("^([zcs])h", r"\1"), ("^[nr]", "l"), ("^f", "h"), ("ng$", "n"), ("v", "u"))
-_UNASPIRATED = str.maketrans("ptkcq", "bdgzj")
-# Names often take a character's rare reading, so every reading counts for at least this much.
-_RARE_READING = 0.2
-
-
-class _Sound(NamedTuple):
-    """A token's syllables with their weights, and their blurred forms."""
-
-    syllables: tuple[tuple[int, float], ...]
-    blurred: frozenset[str]
+# A term must explain the text better than ordinary words do by these log-odds, less the log of
+# the list's size, to be weighed at all.
+_LEAST_ODDS = 3.0
+# About the surprisal of the rarest character.
+_RAREST = 14.0
+# Two spellings this close together are meant as two.
+_BESIDE = 6
 
 
-class Candidates(NamedTuple):
-    """By candidate: its span, its term, its mishearings' log-probability and their number."""
-
-    starts: Integers
-    ends: Integers
-    entries: Integers
-    sounds: NDArray
-    changes: Integers
-
-
-class Match(NamedTuple):
-    """`changes` maps positions of the line to the term's token there, or to "" if it has none."""
-
-    start: int
-    end: int
-    term: Term
-    changes: dict[int, str]
-
-
-@cache
-def _blurred(syllable: str) -> str:
-    blurred = syllable.rstrip("12345")
-    for pattern, replacement in _BLURS:
-        blurred = re.sub(pattern, replacement, blurred)
-    return blurred.translate(_UNASPIRATED)
-
-
-def _slips(length: int) -> int:
-    """How many syllables of a term may sound quite different."""
-    return 1 if length < 6 else 2
-
-
-def _anchors(length: int) -> tuple[tuple[int, int], ...]:
-    """Pairs of positions, of which one survives any such slips."""
-    if length == 3:
-        return (0, 1), (1, 2), (0, 2)
-    return ((0, 1), (2, 3), (4, 5))[: min(length // 2, 3)]
-
-
-def _meant(term: Term, said: list[_Sound]) -> Sequence[str]:
-    return term.key if len(term.key) == len(said) else [""] * len(said)
-
-
-def _probes(term: Term, said: list[_Sound]) -> Iterator[tuple[tuple, int]]:
-    """What to file a term under, and where in the term that starts."""
-    for i, j in _anchors(len(said)):
-        yield from ((probe, i) for probe in product([j - i], said[i].blurred, said[j].blurred))
-    if len(said) == len(term.key) == 2:
-        yield from (((token,), i) for i, token in enumerate(term.key))
-
-
-class HanIndex:
-    def __init__(self, terms: Sequence[Term], sounds: Sounds) -> None:
-        self._sounds, self.size = sounds, len(terms)
-        self._ids: defaultdict[str, list[int]] = defaultdict(list)
-        for number, syllable in enumerate(sounds.syllables):
-            self._ids[syllable].append(number)
-            self._ids[syllable[:-1]].append(number)
-        self._of_token, self._of_syllable = (
-            lru_cache(50_000)(f) for f in (self._token, self._said)
+def sound_alikes(
+    index: HanIndex, lexicon: Lexicon, segment: Segment
+) -> Iterator[tuple[Match, float, float]]:
+    """Each match that starts in the segment, its mishearings' log-probability and its surprisal."""
+    line, owned = segment.line, segment.window.owned
+    starts, ends, entries, sounds, _ = index.candidates(
+        line[owned.start : owned.stop + LONGEST_TERM] or line[-1:]
+    )
+    least = _LEAST_ODDS + math.log(index.size)
+    # Most fail even in the strangest text that their span could hold.
+    hopeful = np.flatnonzero((sounds + _RAREST * (ends - starts) > least) & (starts < len(owned)))
+    surprisals: dict[Span, float] = {}
+    for i in hopeful.tolist():
+        span, sound = (
+            Span(owned.start + int(starts[i]), owned.start + int(ends[i])),
+            float(sounds[i]),
         )
-        self._hearing = lru_cache(5000)(self._mishearings)
-        self._entries: list[tuple[Term, list[_Sound]]] = []
-        index: defaultdict[tuple, list[int]] = defaultdict(list)
-        # The terms' syllables lie end to end. Each is a number for its (token, sound).
-        kinds: dict[tuple[str, str], int] = {}
-        flat: list[int] = []
-        for term in terms:
-            said = list(
-                map(self._of_syllable, term.reading)
-                if term.reading
-                else map(self._of_token, term.key)
+        if span not in surprisals:
+            surprisals[span] = surprisal(lexicon, line, span)
+        if sound + surprisals[span] > least and (
+            match := index.match(line, span.start, entries[i])
+        ):
+            yield match, sound, surprisals[span]
+
+
+@dataclass(frozen=True)
+class HanTerms(Source):
+    """`read` gives one that holds a batch's candidates, with their features."""
+
+    index: HanIndex
+    lexicon: Lexicon
+    found: dict[Segment, dict[Candidate, Features]] = field(default_factory=dict)
+
+    def read(self, segments: Sequence[Segment]) -> "HanTerms":
+        return HanTerms(self.index, self.lexicon, {s: dict(self._candidates(s)) for s in segments})
+
+    def propose(self, segment: Segment, detected: Detected) -> Iterator[Candidate]:
+        return iter(self.found[segment])
+
+    def features(self, segment: Segment, candidate: Candidate) -> Features:
+        return self.found[segment].get(candidate, {})
+
+    def _candidates(self, segment: Segment) -> Iterator[tuple[Candidate, Features]]:
+        line, seen = segment.line, set()
+        # Several terms may ask for one change. The one that explains most speaks for it.
+        for match, sound, strange in sorted(
+            sound_alikes(self.index, self.lexicon, segment), key=lambda m: -m[1] - m[2]
+        ):
+            span, key = Span(match.start, match.end), match.term.key
+            old = line[span.start : span.end]
+            new = [match.changes.get(i, token) for i, token in enumerate(old, span.start)]
+            candidate = Candidate.minimal(
+                line, span, new if all(new) else key, "term", Spelling(span, match.term.text)
             )
-            # One syllable alone is no ground for a change.
-            if len(said) > 1:
-                for probe, position in _probes(term, said):
-                    index[probe].append(len(flat) + position)
-                pairs = zip(_meant(term, said), term.reading or repeat(""), strict=False)
-                flat += [kinds.setdefault(pair, len(kinds)) for pair in pairs]
-                self._entries.append((term, said))
-        self._index, self._kinds = dict(index), np.array(flat, int)
-        self._lengths = np.array([len(said) for _, said in self._entries], int)
-        self._offsets = np.cumsum(self._lengths) - self._lengths
-        self._owners = np.repeat(np.arange(len(self._entries)), self._lengths)
-        self._spellings = np.array([hash(token) for token, _ in kinds], np.int64)
-        ways = [(self._of_syllable(s) if s else self._of_token(t)).syllables for t, s in kinds]
-        self._syllables = np.zeros((len(ways), max(map(len, ways), default=0) + 1), int)
-        self._weights = np.zeros(self._syllables.shape, np.float32)
-        for row, way in enumerate(ways):
-            for column, pair in enumerate(way):
-                self._syllables[row, column], self._weights[row, column] = pair
+            is_word, size = "".join(old) in self.lexicon, min(len(old), 6)
+            around = line[max(span.start - _BESIDE - len(key), 0) : span.end + _BESIDE + len(key)]
+            if candidate not in seen:
+                seen.add(candidate)
+                yield (
+                    candidate,
+                    {
+                        "terms.bias": 1,
+                        "terms.sound": sound,
+                        "terms.surprisal": min(strange, _RAREST * 3),
+                        "terms.list_size": math.log(self.index.size),
+                        "terms.length": size,
+                        "terms.two_characters": size == 2,
+                        "terms.changes": len(match.changes),
+                        "terms.unchanged_share": 1 - len(match.changes) / len(old),
+                        "terms.mismatches": match.mismatches,
+                        "terms.written_is_word": is_word,
+                        "terms.other_word": is_word and match.mismatches > 0,
+                        "terms.beside": _holds(around, key),
+                    },
+                )
 
-    def _said(self, syllable: str) -> _Sound:
-        ids = self._ids.get(syllable) or self._ids.get(syllable.rstrip("12345"), [])
-        return _Sound(tuple((i, 1.0) for i in ids), frozenset([_blurred(syllable)]))
 
-    def _token(self, token: str) -> _Sound:
-        sounds, listed = self._sounds, listed_readings(token)
-        weights = {s: _RARE_READING if rank else 1.0 for rank, s in enumerate(listed)}
-        if (index := sounds.index.get(token)) is not None:
-            for reading, share in zip(
-                sounds.readings[index], sounds.reading_shares[index], strict=True
-            ):
-                if share:
-                    weights[sounds.syllables[reading]] = max(float(share), _RARE_READING)
-        syllables = tuple((i, w) for s, w in weights.items() for i, _ in self._said(s).syllables)
-        return _Sound(syllables, frozenset(map(_blurred, weights)) or frozenset([token]))
-
-    def _mishearings(self, token: str) -> Floats:
-        """For each syllable, the probability that it was heard as this token."""
-        rows = [self._sounds.confusion[i] * weight for i, weight in self._of_token(token).syllables]
-        return np.max(rows, axis=0) if rows else np.zeros(len(self._sounds.syllables), np.float32)
-
-    def candidates(self, tokens: Tokens) -> Candidates:
-        """A long list has hundreds of these in each line, so they are weighed as arrays."""
-        key = list(map(str.lower, tokens))
-        heard = list(map(self._of_token, key))
-        hits: list[Sequence[int]] = []
-        counts = []
-        for i, token in enumerate(key):
-            probes: list[tuple] = [(token,)]
-            for step, other in enumerate(heard[i + 1 : i + 3], 1):
-                probes += product([step], heard[i].blurred, other.blurred)
-            found = [self._index.get(probe, ()) for probe in probes]
-            hits += found
-            counts.append(sum(map(len, found)))
-        anchors = np.fromiter(chain.from_iterable(hits), int, sum(counts))
-        entries = self._owners[anchors]
-        starts = np.repeat(np.arange(len(key)), counts) - (anchors - self._offsets[entries])
-        inside = (starts >= 0) & (starts + self._lengths[entries] <= len(key))
-        starts, entries = np.divmod(np.unique((starts * self.size + entries)[inside]), self.size)
-
-        lengths = self._lengths[entries]
-        owner = np.repeat(np.arange(len(entries)), lengths)
-        step = np.arange(len(owner)) - (np.cumsum(lengths) - lengths)[owner]
-        places, kinds = starts[owner] + step, self._kinds[self._offsets[entries][owner] + step]
-        differs = np.array(list(map(hash, key)), np.int64)[places] != self._spellings[kinds]
-        places, kinds, owner = places[differs], kinds[differs], owner[differs]
-        hearing = np.stack(list(map(self._hearing, key)))
-        odds = (hearing[places[:, None], self._syllables[kinds]] * self._weights[kinds]).max(axis=1)
-        sounds = np.bincount(owner, np.log(CHANCE + odds), len(entries))
-        return Candidates(
-            starts, starts + lengths, entries, sounds, np.bincount(owner, None, len(entries))
-        )
-
-    def match(self, tokens: Tokens, start: int, entry: int) -> Match | None:
-        """Look closely at a candidate."""
-        term, said = self._entries[entry]
-        written = [token.lower() for token in tokens[start : start + len(said)]]
-        heard = list(map(self._of_token, written))
-        changed = {i: new for i, new in enumerate(_meant(term, said)) if new != written[i]}
-        slips = sum(a.blurred.isdisjoint(b.blurred) for a, b in zip(said, heard, strict=True))
-        # Punctuation, digits and Latin words must be as the term has them.
-        audible = all(heard[i].syllables and said[i].syllables for i in changed)
-        if not changed or not audible or slips > _slips(len(said)):
-            return None
-        return Match(start, start + len(said), term, {start + i: new for i, new in changed.items()})
+def _holds(tokens: Tokens, key: Tokens) -> bool:
+    return "".join(key) in "".join(tokens).lower()

@@ -10,8 +10,10 @@ from rapidfuzz.distance import Indel
 from asrfix.formats.term_lists import Term
 from asrfix.lang.en.dictionary import is_english, is_known, log_probability, sound_code
 from asrfix.models.proposals import Proposal
+from asrfix.sources.base import Candidate, Detected, Features, Segment, Source, Spelling, log_odds
 from asrfix.text.alignment import Tokens
 from asrfix.text.script import HAN_RUN
+from asrfix.text.spans import Span
 from asrfix.text.view import is_word
 
 _MOST_WORDS = 5
@@ -40,7 +42,7 @@ def _variants(code: str) -> set[str]:
     return {code, *shorter} if len(code) >= _LONG_CODE else {code}
 
 
-class LatinIndex:
+class LatinTerms(Source):
     def __init__(self, terms: Sequence[Term]) -> None:
         self._prior = _PRIOR - math.log(max(len(terms) / _SHORT_LIST, 1))
         self._index: defaultdict[str, list[tuple[Term, str, str]]] = defaultdict(list)
@@ -49,7 +51,17 @@ class LatinIndex:
                 for variant in _variants(code):
                     self._index[variant].append((term, letters, code))
 
-    def propose(self, tokens: Tokens) -> Iterator[Proposal]:
+    def propose(self, segment: Segment, detected: Detected) -> Iterator[Candidate]:
+        for start, end, (text,), _ in self._proposals(segment.line):
+            yield Candidate(start, end, (text,), "term", Spelling(Span(start, end), text))
+
+    def features(self, segment: Segment, candidate: Candidate) -> Features:
+        for start, end, tokens, sureness in self._proposals(segment.line):
+            if Candidate(start, end, tuple(tokens)) == candidate:
+                return {"latin_terms.bias": 1, "latin_terms.odds": log_odds(math.log(sureness))}
+        return {}
+
+    def _proposals(self, tokens: Tokens) -> Iterator[Proposal]:
         # The language model takes anything else as a break.
         words = [token.lower() if is_word(token) else "" for token in tokens]
         if _is_foreign(tokens):
@@ -73,7 +85,7 @@ class LatinIndex:
             if written == letters and len(term.key) == end - start:
                 # Only the case differs, and an ordinary word keeps its own.
                 if not all(map(is_known, words[start:end])):
-                    yield Proposal(start, end, [term.text], 0.99, is_term=True)
+                    yield Proposal(start, end, [term.text], 0.99)
                 continue
             left, right = words[max(start - 2, 0) : start], words[end : end + 2]
             as_written = log_probability([*left, *words[start:end], *right])
@@ -82,7 +94,7 @@ class LatinIndex:
             if odds > 0:
                 # Likeness outranks the odds, so a term never takes a neighbour for a better score.
                 sureness = likeness / (1 + math.exp(-odds))
-                yield Proposal(start, end, [term.text], 0.5 + sureness / 2, is_term=True)
+                yield Proposal(start, end, [term.text], 0.5 + sureness / 2)
 
 
 def _is_more_than(words: list[str], letters: str) -> bool:

@@ -134,7 +134,7 @@ def _sound_alike(wrong: str, right: str) -> bool:
 
 def _is_no_word(wrong: str, lexicon: Lexicon) -> bool:
     if HAN_RUN.fullmatch(text := to_simplified(wrong)):
-        is_word = len(text) == 1 or rjieba.has_word(text) or text in lexicon.log_probabilities
+        is_word = len(text) == 1 or rjieba.has_word(text) or text in lexicon
         return not is_word and lexicon.score(text) < _NO_WORD
     return not all(map(is_known, key_of(wrong)))
 

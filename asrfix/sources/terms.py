@@ -1,21 +1,22 @@
-"""A term list, and what it does to a line whatever the model: rules, and protection."""
+"""A term list: its rules, where its terms already stand, and the sources that listen for them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
-from asrfix.formats.term_lists import Term, key_of, parse_terms, read_terms
-from asrfix.lang.zh.pinyin import Sounds
-from asrfix.models.proposals import Proposal
-from asrfix.sources.han_terms import HanIndex
+from asrfix.formats.term_lists import Term, parse_terms, read_terms
+from asrfix.models.phonetic_bert.passes import PhoneticModel
+from asrfix.sources.base import Source, Spelling
 from asrfix.text.alignment import Tokens
 from asrfix.text.script import HAN_RUN
+from asrfix.text.spans import Span
 
 if TYPE_CHECKING:
-    from asrfix.sources.latin_terms import LatinIndex
+    from asrfix.sources.han_terms import HanTerms
 
+GivenTerms: TypeAlias = "Terms | Path | Iterable[str] | None"
 Key = tuple[str, ...]
 
 
@@ -26,13 +27,14 @@ class _Finder:
         for key in terms:
             self._lengths[key[0]].add(len(key))
 
-    def find(self, key: Key) -> Iterator[tuple[int, int, Term]]:
+    def find(self, tokens: Tokens) -> Iterator[Spelling]:
+        key = tuple(map(str.lower, tokens))
         for start, token in enumerate(key):
-            for length in sorted(self._lengths.get(token, ()), reverse=True):
+            for length in self._lengths.get(token, ()):
                 if start + length <= len(key) and (
                     term := self._terms.get(key[start : start + length])
                 ):
-                    yield start, start + length, term
+                    yield Spelling(Span(start, start + length), term.text)
 
 
 class Terms:
@@ -42,69 +44,57 @@ class Terms:
         self._all = list(dict.fromkeys(parse_terms(lines)))
         self._present = _Finder({term.key: term for term in self._all})
         self._rules = _Finder({term.wrong: term for term in self._all if term.wrong})
-        self._han: tuple[Sounds, HanIndex] | None = None
+        self._han: tuple[PhoneticModel, HanTerms | None] | None = None
 
     @classmethod
     def read(cls, path: str | Path) -> "Terms":
         return cls(read_terms(path))
 
-    @cached_property
-    def han(self) -> list[Term]:
-        return [term for term in self._all if term.reading or HAN_RUN.search(term.text)]
+    def __len__(self) -> int:
+        return len(self._all)
 
-    def han_index(self, sounds: Sounds) -> HanIndex:
+    def __reduce__(self) -> tuple[Callable[..., "Terms"], tuple]:
+        return Terms, (self._all,)
+
+    def spans(self, tokens: Tokens) -> list[Span]:
+        return [found.span for found in self._present.find(tokens)]
+
+    def rules(self, tokens: Tokens) -> Iterator[Spelling]:
+        return self._rules.find(tokens)
+
+    def sources(self, model: PhoneticModel | None) -> list[Source]:
+        """Each is slow to import, for its pronunciations."""
+        return [
+            source for source in (model and self._han_source(model), self._latin_source) if source
+        ]
+
+    def _han_source(self, model: PhoneticModel) -> Source | None:
         built = self._han
-        if built is None or built[0] is not sounds:
-            self._han = built = sounds, HanIndex(self.han, sounds)
+        if built is None or built[0] is not model:
+            source = None
+            if terms := [term for term in self._all if term.reading or HAN_RUN.search(term.text)]:
+                from asrfix.lang.zh.term_index import HanIndex
+                from asrfix.sources.han_terms import HanTerms
+
+                source = HanTerms(HanIndex(terms, model.sounds), model.lexicon)
+            self._han = built = model, source
         return built[1]
 
     @cached_property
-    def _latin(self) -> "LatinIndex | None":
+    def _latin_source(self) -> Source | None:
         if not (terms := [term for term in self._all if not HAN_RUN.search(term.text)]):
             return None
-        from asrfix.sources.latin_terms import LatinIndex
+        from asrfix.sources.latin_terms import LatinTerms
 
-        return LatinIndex(terms)
-
-    def applied(self, tokens: Tokens, proposals: Sequence[Proposal]) -> list[Proposal]:
-        """Add the rules and the Latin terms, and drop what would damage a term that is there."""
-        key = tuple(map(str.lower, tokens))
-        ruled = [
-            Proposal(start, end, [term.text], 1.0, is_term=True)
-            for start, end, term in self._rules.find(key)
-        ]
-        covering: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
-        for start, end, _ in self._present.find(key):
-            for position in range(start, end):
-                covering[position].append((start, end))
-
-        def touched(proposal: Proposal) -> set[tuple[int, int]]:
-            positions = range(proposal.start, max(proposal.end, proposal.start + 1))
-            return {
-                span for i in positions for span in covering.get(i, ()) if _cuts(span, proposal)
-            }
-
-        # A rule may rewrite a term or more, but not part of one.
-        rules = [p for p in ruled if all(_within(span, p) for span in touched(p))]
-        found = [*proposals, *(self._latin.propose(tokens) if self._latin else ())]
-        return rules + [p for p in found if not any(_damages(key, span, p) for span in touched(p))]
+        return LatinTerms(terms)
 
 
-def _cuts(span: tuple[int, int], proposal: Proposal) -> bool:
-    return proposal.start < span[1] and span[0] < proposal.end
+def as_terms(given: GivenTerms) -> Terms | None:
+    if isinstance(given, str):
+        raise TypeError("terms takes a list of terms, or a pathlib.Path to a file of them")
+    if given is None or isinstance(given, Terms):
+        return given
+    return Terms.read(given) if isinstance(given, Path) else _parsed(tuple(given))
 
 
-def _within(span: tuple[int, int], proposal: Proposal) -> bool:
-    return proposal.start <= span[0] and span[1] <= proposal.end
-
-
-def _damages(key: Key, span: tuple[int, int], proposal: Proposal) -> bool:
-    if not proposal.is_term:
-        return True
-    new = key_of(proposal.tokens[0])
-    if span[0] <= proposal.start and proposal.end <= span[1]:
-        # Only its case may change.
-        return new != key[proposal.start : proposal.end]
-    # Another term may overlap this one, as long as it spells the overlap the same.
-    kept = key[max(span[0], proposal.start) : min(span[1], proposal.end)]
-    return "".join(kept) not in "".join(new)
+_parsed = lru_cache(4)(Terms)

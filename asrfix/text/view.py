@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
-from asrfix.text.script import HAN, HAN_RUN, in_gb2312, to_simplified
+from asrfix.text.script import HAN, HAN_RUN, in_gb2312, is_traditional, to_simplified
 
 _URL = r"[A-Za-z][A-Za-z0-9+]{1,15}://[^\s，。！？；、：“”（）《》]+"
 _MARK = r"<[!-;=?-~]{1,32}>"
@@ -30,6 +31,10 @@ class View:
         simplified = text if in_gb2312("".join(HAN_RUN.findall(text))) else to_simplified(text)
         matches = list(_TOKEN.finditer(simplified))
         return cls(text, [match[0] for match in matches], [match.span() for match in matches])
+
+    @cached_property
+    def is_traditional(self) -> bool:
+        return is_traditional(self.text)
 
 
 def tokenise(text: str) -> list[str]:

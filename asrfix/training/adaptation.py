@@ -12,8 +12,8 @@ import asrfix
 from asrfix.errors import AsrfixError
 from asrfix.files import new_folder, resumable_folder, text_writer
 from asrfix.formats.pairs import Pair
+from asrfix.lang import language
 from asrfix.lang.noise_profile import NoiseProfile, measure
-from asrfix.lang.zh.noise import noiser_for
 from asrfix.models.folder import ModelFolder, check_replaceable
 from asrfix.scoring.score import Score, score
 from asrfix.settings import validate
@@ -62,7 +62,7 @@ def _spelling(text: str) -> str:
 
 
 def _pseudo(lines: list[str], lang: str, seed: int) -> list[Pair]:
-    noised = noiser_for(lang, _USUAL_NOISE).noise(lines, Random(seed))
+    noised = language(lang).noiser(_USUAL_NOISE).noise(lines, Random(seed))
     return list(map(Pair, [*noised, *lines], lines * 2))
 
 
@@ -148,9 +148,9 @@ def adapt(
     with text_writer(work / "text") as lines, text_writer(work / "noise.json") as noise:
         lines.writelines(f"{line}\n" for line in text)
         noise.write((measure(pairs) if pairs else _USUAL_NOISE).model_dump_json())
-    # Synthetic errors say too little about real ones to move the decoding weights.
+    # Synthetic errors say too little about real ones to move the rescorer.
     choosing = {"pairs": work / "held-out", "max_harm": max_harm}
-    choosing |= dict.fromkeys(("tune_decoding", "fit_verdict"), not is_pseudo)
+    choosing["fit_rescorer"] = not is_pseudo
     train(_config(work, parent, pairs, text, dev=choosing, seed=seed), base_model=base_model)
 
     hypotheses, references = zip(*check, strict=True)

@@ -20,10 +20,12 @@ from pydantic import (
 
 from asrfix.errors import AsrfixError
 from asrfix.formats.lines import read_text
+from asrfix.lang import DEFAULT_LANGUAGE, LANGUAGES, language
 from asrfix.models import ANY_LANGUAGE, ARCHITECTURES
 from asrfix.settings import Precision, Settings, Share, validate
 from asrfix.tasks import Goal, Task
 from asrfix.training.data import Source
+from asrfix.training.fit_sets import FitSet
 from asrfix.training.noise import Noise, Rates
 
 
@@ -76,10 +78,28 @@ class Dev(Settings):
     # Of correcting, when the final threshold is chosen and a comparison is scored.
     precision: Precision = "int8"
     max_harm: Share = 0.015
-    # Whether to fit the model's decoding weights to these sets as well, if it has any.
-    tune_decoding: bool = False
-    # The same for the default architecture's verdict, which starts from the shipped model's.
-    fit_verdict: bool = False
+    # Whether to fit the rescorer, or a model's `decoding`, on `pairs`; or the sets to fit it on.
+    fit_rescorer: bool | list[FitSet] = False
+    # Each round reads the sets again, as the last one's weights prune them.
+    fit_rounds: PositiveInt = 1
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_the_new_key(cls, values: Any) -> Any:
+        for old in ("fit_verdict", "tune_decoding"):
+            if isinstance(values, dict) and old in values:
+                raise ValueError(f"{old} is now fit_rescorer; rename the key")
+        return values
+
+    @property
+    def fit_sets(self) -> list[FitSet]:
+        if isinstance(self.fit_rescorer, list):
+            return self.fit_rescorer
+        return [
+            FitSet(pairs=folder, lines=self.final_lines)
+            for folder in self.pairs
+            if self.fit_rescorer
+        ]
 
 
 class TrainConfig(Settings):
@@ -87,12 +107,14 @@ class TrainConfig(Settings):
     paths: dict[str, Any] = Field(default_factory=dict)
     output: Path
     architecture: str
-    lang: Literal["zh", "en"] = "zh"
+    lang: str = DEFAULT_LANGUAGE
     task: Task = "asr"
     model: dict[str, Any] = Field(default_factory=dict)
     # A shipped model's name or a model folder, to train further.
     start_from: str | None = None
     noise: Noise = Noise()
+    # `word<TAB>count` lines for the lexicon, in place of a dictionary and the training text.
+    word_counts: Path | None = None
     stages: Annotated[list[Stage], Field(min_length=1)]
     # The names of stages to leave out.
     skip: list[str] = Field(default_factory=list)
@@ -111,7 +133,7 @@ class TrainConfig(Settings):
 
     @property
     def goal(self) -> Goal:
-        return Goal(self.dev.max_harm, self.lang, self.task)
+        return Goal(self.dev.max_harm, self.lang, self.task, language(self.lang).metrics[self.task])
 
     @model_validator(mode="before")
     @classmethod
@@ -130,12 +152,14 @@ class TrainConfig(Settings):
     def _check_names(self) -> Self:
         if self.architecture not in ARCHITECTURES:
             raise ValueError(f"architecture must be one of: {', '.join(ARCHITECTURES)}")
-        if self.lang == "en" and self.architecture not in ANY_LANGUAGE:
-            raise ValueError(
-                f"{self.architecture} reads Chinese; English needs {' or '.join(ANY_LANGUAGE)}"
-            )
-        if self.task == "spelling" and self.lang != "zh":
-            raise ValueError("the spelling task is Chinese; for English use task: grammar")
+        if self.lang not in LANGUAGES:
+            raise ValueError(f"lang must be one of: {', '.join(LANGUAGES)}")
+        own = language(self.lang)
+        if not own.has_pinyin and self.architecture not in ANY_LANGUAGE:
+            others = " or ".join(ANY_LANGUAGE)
+            raise ValueError(f"{self.architecture} reads Chinese; lang: {self.lang} needs {others}")
+        if self.task not in own.metrics:
+            raise ValueError(f"lang: {self.lang} has no {self.task} task; use task: grammar")
         noises = any(source.text for stage in self.stages for source in stage.data)
         if self.task == "spelling" and noises and not self.noise.files:
             raise ValueError("to misspell text, give noise.sound_alikes, look_alikes or habits")

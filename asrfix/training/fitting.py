@@ -1,123 +1,173 @@
-"""Fit a verdict's weights to disputes whose references are known."""
+"""Fit the rescorer's weights to confusion sets whose references are known."""
 
-from collections.abc import Sequence
-from itertools import chain
+import logging
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
+from scipy import sparse
 from scipy.optimize import minimize
-from scipy.special import log_softmax, logsumexp
 
-from asrfix.models.folder import ModelFolder
-from asrfix.models.phonetic_bert.decoding import TwoPasses
-from asrfix.models.phonetic_bert.glances import changed
-from asrfix.models.phonetic_bert.ranking import Reading
-from asrfix.models.phonetic_bert.reader import Reader
-from asrfix.models.phonetic_bert.settings import BertSettings, Signs, Verdict
-from asrfix.models.phonetic_bert.verdicts import Dispute, Hearing, hear, settle
-from asrfix.models.proposals import Proposal, Proposing
-from asrfix.tasks import Goal
+from asrfix.correct.corrector import Corrector
+from asrfix.correct.rescorer import ConfusionSet, Option
+from asrfix.models.rescorer_weights import RescorerWeights, Weights, source_of
+from asrfix.sources.base import Features
 from asrfix.text.alignment import Tokens
-from asrfix.text.view import tokenise
-from asrfix.text.windows import WINDOW
-from asrfix.training.validation import DevSets, validate_model
+from asrfix.training.fit_sets import FitSet, documents
 
-# Of the pull towards the starting weights, which is all that a small dev set can rely on.
-_STIFFNESS = 3.0
-_ODDS_FACTORS = (0.5, 0.7, 0.85, 1.0, 1.2, 1.4, 2.0)
-Heard = list[tuple[Dispute, Hearing]]
+log = logging.getLogger(__name__)
+# The pull towards the starting weights, which are all that a small set can rely on.
+_L2_WEIGHT = 3.0
 
 
-class Lesson(NamedTuple):
-    """Each contender's signs, and how many errors it would remove."""
+class Example(NamedTuple):
+    """A confusion set: each candidate's features, and how many errors it would remove."""
 
-    signs: list[Signs]
+    rows: list[Features]
     gains: list[int]
-
-    @classmethod
-    def of(cls, dispute: Dispute, hearing: Hearing, reference: Tokens) -> "Lesson":
-        def errors(reading: Reading) -> int:
-            places = (doubt.place for doubt in dispute.contest.stretch)
-            texts = changed(dispute.line, dict(zip(places, reading, strict=True)))
-            return Levenshtein.distance(list(texts.values()), reference)
-
-        before = errors(dispute.contest.written)
-        return cls(list(hearing.values()), [before - errors(reading) for reading in hearing])
+    weight: float
 
     def truths(self) -> list[bool]:
-        """Whether what is written is right, whether nothing is, and whether each reading is."""
+        """Whether keeping is right, whether nothing is, and whether each candidate is."""
         best = max(self.gains)
-        written = best <= 0 and 2 * sum(gain < 0 for gain in self.gains) > len(self.gains)
-        return [written, best <= 0 and not written, *(0 < gain == best for gain in self.gains)]
+        keep = best <= 0 and self.gains[0] < 0
+        return [keep, best <= 0 and not keep, *(0 < gain == best for gain in self.gains)]
 
 
-def fitted(lessons: Sequence[Lesson], start: Verdict) -> Verdict:
-    """The likeliest weights, pulled towards those of `start`."""
-    if not lessons:
+@dataclass
+class Examples:
+    pruning: list[Example]
+    final: list[Example]
+
+
+def _words(tokens: Tokens) -> list[str]:
+    return [token for token in tokens if token[0].isalnum()]
+
+
+def gains(line: Tokens, reference: Tokens, options: Iterable[Option]) -> list[int]:
+    """Punctuation does not count, and case only where a term would change nothing else."""
+    meant, found = _words(reference), []
+
+    def errors(tokens: Tokens, cased: bool) -> int:
+        sides = (_words(tokens), meant)
+        return Levenshtein.distance(
+            *(side if cased else list(map(str.lower, side)) for side in sides)
+        )
+
+    for option in options:
+        new = [
+            *line[: option.candidate.start],
+            *option.candidate.tokens,
+            *line[option.candidate.end :],
+        ]
+        cased = "".join(new).lower() == "".join(line).lower() and len(new) == len(line)
+        found.append(errors(line, cased) - errors(new, cased))
+    return found
+
+
+def labelled(
+    corrector: Corrector, fit_set: FitSet
+) -> Iterator[tuple[ConfusionSet, dict[Option, int]]]:
+    """Run the pipeline as inference does, so that the features are the same."""
+    for evidence, references in documents(fit_set):
+        found = zip(
+            evidence.utterances, references, corrector.confusion_sets(evidence), strict=True
+        )
+        for utterance, reference, sets in found:
+            for each in sets:
+                own = gains(utterance.view.tokens, reference, each.options)
+                yield each, dict(zip(each.options, own, strict=True))
+
+
+def collect(corrector: Corrector, sets: Sequence[FitSet]) -> Examples:
+    examples = Examples([], [])
+    for fit_set in sets:
+        log.info("Reading %s", fit_set.pairs)
+        for each, gain in labelled(corrector, fit_set):
+            rows = [option.features for option in each.options]
+            examples.pruning.append(Example(rows, list(gain.values()), fit_set.weight))
+            if finalists := each.finalists:
+                rows = [option.features | option.costly for option in finalists]
+                examples.final.append(Example(rows, [gain[o] for o in finalists], fit_set.weight))
+    return examples
+
+
+def _matrix(rows: Sequence[Features], columns: dict[str, int]) -> sparse.csr_array:
+    ends = np.cumsum([0, *map(len, rows)])
+    indices = np.fromiter((columns[name] for row in rows for name in row), np.int32, ends[-1])
+    values = np.fromiter((value for row in rows for value in row.values()), float, ends[-1])
+    return sparse.csr_array((values, indices, ends), (len(rows), len(columns)))
+
+
+def fitted_weights(
+    examples: Sequence[Example], start: Weights, only: Collection[str] = ()
+) -> Weights:
+    """The likeliest weights, pulled towards `start`. `only` names the sources to fit."""
+    if not examples:
         return start
-    names = sorted({name for lesson in lessons for signs in lesson.signs for name in signs})
-    shape = (len(lessons), max(len(lesson.signs) for lesson in lessons) + 2)
-    values, possible, true = np.zeros((*shape, 2, len(names))), *np.zeros((2, *shape), bool)
-    for i, lesson in enumerate(lessons):
-        rows, end = [[s.get(n, 0.0) for n in names] for s in lesson.signs], len(lesson.signs) + 2
-        values[i, 1, 0], values[i, 2:end, 1] = rows[0], rows
-        possible[i, :end], true[i, :end] = True, lesson.truths()
-    # Signs of every size are pulled alike.
-    scale = np.tile(np.sqrt(np.square(values[:, 2, 1]).mean(axis=0)) + 0.1, 2)
-    features = values.reshape(*shape, -1) / scale
-    prior = scale * [part.get(name, 0.0) for part in (start.neither, start.right) for name in names]
+    rows = [row for example in examples for row in example.rows]
+    names = sorted({name for row in rows for name in row})
+    features = _matrix(rows, {name: i for i, name in enumerate(names)})
+    sizes = np.array([len(example.rows) for example in examples])
+    firsts, owner = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(sizes)), sizes)
+    truths = [example.truths() for example in examples]
+    keep_true, none_true = np.array([truth[:2] for truth in truths]).T
+    row_true = np.array([each for truth in truths for each in truth[2:]])
+    weights = np.array([example.weight for example in examples])
+    # Features of every size are pulled alike, and a rare one no harder than a common one.
+    present = (features != 0).sum(axis=0) + 1
+    scale = np.sqrt(features.power(2).sum(axis=0) / present) + 0.1
+    features = (features / scale).tocsr()
+    of_first = features[firsts]
+    prior = np.concatenate([scale * [table.get(n, 0.0) for n in names] for _, table in start])
+    free = np.tile([not only or source_of(name) in only for name in names], 2)
+    # Steps are scaled by each weight's curvature, or rare features would take long to settle.
+    step = free / np.sqrt(np.tile(present, 2) / 10 + _L2_WEIGHT)
 
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        believed = log_softmax(np.where(possible, features @ weights, -np.inf), axis=1)
-        of_truth = np.where(true, believed, -np.inf)
-        likelihood = logsumexp(of_truth, axis=1, keepdims=True)
-        errors, moved = np.exp(believed) - np.exp(of_truth - likelihood), weights - prior
-        total = _STIFFNESS * moved @ moved / 2 - likelihood.sum()
-        return total, np.tensordot(errors, features, 2) + _STIFFNESS * moved
+    def loss(moves: NDArray) -> tuple[float, NDArray]:
+        moved = moves * step
+        of_candidate, of_none = np.split(prior + moved, 2)
+        odds, none = (
+            np.exp(s.clip(-60, 60)) for s in (features @ of_candidate, of_first @ of_none)
+        )
+        total = 1 + none + np.add.reduceat(odds, firsts)
+        true = keep_true + none * none_true + np.add.reduceat(odds * row_true, firsts)
+        row_errors = weights[owner] * odds * (1 / total[owner] - row_true / true[owner])
+        none_errors = weights * none * (1 / total - none_true / true)
+        gradient = np.concatenate([row_errors @ features, none_errors @ of_first])
+        value = weights @ np.log(total / true) + _L2_WEIGHT * moved @ moved / 2
+        return value, (gradient + _L2_WEIGHT * moved) * step
 
-    best = minimize(loss, prior, jac=True, method="L-BFGS-B").x / scale
-    neither, right = (dict(zip(names, p.tolist(), strict=True)) for p in np.split(best.round(3), 2))
-    update = {"neither": start.neither | neither, "right": start.right | right}
-    return start.model_copy(update=update)
+    moves = minimize(
+        loss,
+        np.zeros_like(prior),
+        jac=True,
+        method="L-BFGS-B",
+        options={"ftol": 1e-6, "maxcor": 30},
+    ).x
+    best = np.split((prior + moves * step) / np.tile(scale, 2), 2)
+    return Weights(
+        **{
+            part: table
+            | {n: round(w, 3) for n, w, f in zip(names, values.tolist(), free, strict=False) if f}
+            for (part, table), values in zip(start, best, strict=True)
+        }
+    )
 
 
-def heard_in(reader: Reader, disputes: list[list[Dispute]]) -> list[Heard]:
-    """Each line's disputes with their hearings, and without the first pass's bulky memory."""
-    hearings = iter(hear(reader, list(chain(*disputes))))
-    return [[(d._replace(passed=()), h) for d in ds if (h := next(hearings))] for ds in disputes]
-
-
-def with_verdict(model: TwoPasses, sets: DevSets, goal: Goal) -> TwoPasses:
-    """Fit the weights, and then the odds that score best within the harm allowed."""
-    if not model.weights.verdict:
-        shipped = BertSettings(**ModelFolder.open("zh").config.settings)
-        model = model.with_weights(**dict(shipped.decoding))
-    known: dict[Tokens, Heard] = {}
-
-    def heard(lines: Sequence[Tokens]) -> list[Heard]:
-        new = [line for line in dict.fromkeys(map(tuple, lines)) if line not in known]
-        found = model.reader.in_batches(lambda b: heard_in(model.reader, model.disputes(b)), new)
-        known.update(zip(new, found, strict=True))
-        return [known[tuple(line)] for line in lines]
-
-    pairs = [(tokenise(i.hypothesis), tokenise(i.reference)) for i in chain(*sets.values())]
-    # The reference of a longer line cannot be cut to match its windows.
-    pairs = [pair for pair in pairs if 0 < len(pair[0]) <= WINDOW]
-    of_lines = zip(heard([line for line, _ in pairs]), pairs, strict=True)
-    lessons = [Lesson.of(*each, meant) for of_line, (_, meant) in of_lines for each in of_line]
-    assert model.weights.verdict, "the shipped model has one"
-    verdict, usual = fitted(lessons, model.weights.verdict), Verdict()
-
-    def with_odds(factor: float) -> TwoPasses:
-        odds = {key: round(factor * getattr(usual, key), 2) for key in ("least_odds", "caution")}
-        return model.with_weights(verdict=verdict.model_copy(update=odds))
-
-    def merit(rival: TwoPasses) -> float:
-        def settled(of_line: Heard) -> list[Proposal]:
-            return [p for d, h in of_line for p in settle(d._replace(ranker=rival.ranker), h)[0]]
-
-        proposer = Proposing(lambda lines: list(map(settled, heard(lines))))
-        return validate_model(proposer, sets, goal).merit
-
-    return max(map(with_odds, _ODDS_FACTORS), key=merit)
+def fit_rescorer(
+    corrector: Corrector, sets: Sequence[FitSet], rounds: int = 1, only: Collection[str] = ()
+) -> Corrector:
+    """The weights decide what is pruned, so a further round sees the sets that they really give."""
+    start = corrector.weights
+    for _ in range(rounds):
+        examples = collect(corrector, sets)
+        weights = RescorerWeights(
+            pruning=fitted_weights(examples.pruning, start.pruning, only),
+            final=fitted_weights(examples.final, start.final, only),
+        )
+        corrector = replace(corrector, weights=weights)
+    return corrector

@@ -3,18 +3,16 @@
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pydantic import Field
 
 from asrfix.formats.pairs import read_pairs
+from asrfix.lang import language
+from asrfix.lang.base import Noiser, Slip
 from asrfix.lang.noise_profile import NoiseProfile
 from asrfix.lang.zh.confusion_sets import ConfusionSets, read_alikes
 from asrfix.settings import Settings, Share
 from asrfix.tasks import Task
-
-if TYPE_CHECKING:
-    from asrfix.lang.zh.noise import AnyNoiser
 
 
 class Rates(Settings):
@@ -54,22 +52,18 @@ class Noise(Rates):
     def confusion_sets(self) -> ConfusionSets:
         return ConfusionSets(read_alikes(self.sound_alikes), read_alikes(self.look_alikes))
 
-    def noiser(self, task: Task, lang: str, rates: Rates) -> "AnyNoiser":
-        # Slow to import, and a config is checked before the slow imports.
-        from asrfix.lang.zh.noise import noiser_for
-
-        profile = rates.applied_to(self.load())
+    def noiser(self, task: Task, lang: str, rates: Rates) -> Noiser:
+        profile, own = rates.applied_to(self.load()), language(lang)
         if task == "asr":
-            return noiser_for(lang, profile)
-        from asrfix.lang.en.grammar_noise import EnglishSlips
-        from asrfix.lang.learner_noise import LearnerNoiser, Slip, learn_habits
-        from asrfix.lang.zh.grammar_noise import ChineseSlips
+            return own.noiser(profile)
+        # Slow to import, and a config is checked before the slow imports.
+        from asrfix.lang.learner_noise import LearnerNoiser, learn_habits
         from asrfix.lang.zh.spelling_noise import Misspeller
 
-        habits = learn_habits(chain.from_iterable(map(read_pairs, self.habits)), lang)
+        habits = learn_habits(chain.from_iterable(map(read_pairs, self.habits)), own)
         slip: Slip
         if task == "spelling":
             slip = Misspeller(self.confusion_sets, profile.substitution_rate, bool(habits))
         else:
-            slip = (ChineseSlips if lang == "zh" else EnglishSlips)(profile)
-        return LearnerNoiser(lang, habits, slip)
+            slip = own.grammar_slips(profile)
+        return LearnerNoiser(own, habits, slip)

@@ -12,14 +12,15 @@ from tempfile import TemporaryDirectory
 from asrfix.cluster.jobs import Cluster
 from asrfix.files import text_writer
 from asrfix.formats.pairs import Pair, read_sentences
+from asrfix.lang import language
+from asrfix.lang.base import Noiser
 from asrfix.lang.noise_profile import NoiseProfile
-from asrfix.lang.zh.noise import AnyNoiser, noiser_for
 
 _BLOCK_LINES = 1000
 
 
 def noised_blocks(
-    noiser: AnyNoiser, lines: Iterable[str], copies: int, seed: int, shard: tuple[int, int] = (0, 1)
+    noiser: Noiser, lines: Iterable[str], copies: int, seed: int, shard: tuple[int, int] = (0, 1)
 ) -> Iterator[list[Pair]]:
     """`shard` is (which, of how many). A block has its own seed, so it is the same in any."""
     remaining = iter(lines)
@@ -44,7 +45,7 @@ class Noising:
     def blocks(self, shard: int = 0, shards: int = 1) -> Iterator[list[Pair]]:
         lines = (line for path in self.paths for line in read_sentences(path, self.format_name))
         return noised_blocks(
-            noiser_for(self.lang, self.profile), lines, self.copies, self.seed, (shard, shards)
+            language(self.lang).noiser(self.profile), lines, self.copies, self.seed, (shard, shards)
         )
 
     def pairs(self, cluster: Cluster, near: Path) -> Iterator[Pair]:

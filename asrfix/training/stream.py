@@ -7,7 +7,7 @@ from itertools import chain, count, islice
 from random import Random
 from typing import Any, NamedTuple
 
-from asrfix.lang.zh.noise import AnyNoiser
+from asrfix.lang.base import Noiser
 from asrfix.lang.zh.speech import as_cues, as_spoken, with_disfluencies
 from asrfix.models.base import CorrectorModel
 from asrfix.models.batching import token_batches
@@ -53,7 +53,7 @@ class StageStream:
         self._sizes = [sum(1 for _ in source.read()) for source in stage.data]
 
     @cached_property
-    def _noiser(self) -> AnyNoiser:
+    def _noiser(self) -> Noiser:
         config = self._config
         return config.noise.noiser(config.task, config.lang, self._stage.noise)
 

@@ -18,6 +18,8 @@ from accelerate.utils import DistributedDataParallelKwargs, InitProcessGroupKwar
 from torch.utils.tensorboard import SummaryWriter
 from tqdm import tqdm
 
+from asrfix.correct.corrector import Corrector
+from asrfix.correct.loading import as_model, starting_weights
 from asrfix.errors import AsrfixError
 from asrfix.files import discard_scratch
 from asrfix.formats.pairs import Pair
@@ -29,6 +31,7 @@ from asrfix.training.checkpoint import Checkpoint
 from asrfix.training.config import Stage, TrainConfig
 from asrfix.training.data import mix
 from asrfix.training.dev_loss import dev_loss
+from asrfix.training.fit_folder import inherited_weights
 from asrfix.training.stream import Position, StageStream, Step
 from asrfix.training.validation import read_dev_sets, validate_model
 
@@ -79,7 +82,12 @@ def _first_model(config: TrainConfig, base_model: Path | None) -> CorrectorModel
         yield from (line.pair for line in lines)
 
     material = Material(
-        config.noise.load(), sample(), base_model, config.noise.confusion_sets, config.task
+        config.noise.load(),
+        sample(),
+        base_model,
+        config.noise.confusion_sets,
+        config.task,
+        config.word_counts,
     )
     if config.start_from:
         return kind.grow(settings, ModelFolder.open(config.start_from), material)
@@ -229,13 +237,18 @@ class Trainer:
                 merit = -dev_loss(self.model, sets, self.config)
                 figures, summary = {"loss": -merit}, f"loss {-merit:.4f}"
             else:
-                dev = validate_model(self.model.proposer(), sets, goal)
+                dev = validate_model(self._corrector(), sets, goal)
                 merit, summary = dev.merit, f"{goal.measure} {dev.merit:.2f}%"
                 figures = {goal.measure.lower(): merit, "min_confidence": dev.min_confidence}
         tqdm.write(f"{stage.name}: {label}, dev {summary}", sys.stderr)
         if merit >= state.best_werr:
             state.best_werr, state.best_weights = merit, self._snapshot()
         return figures
+
+    def _corrector(self) -> Corrector:
+        config, model = self.config, as_model(self.model.proposer())
+        weights = starting_weights(inherited_weights(config), config.lang)
+        return Corrector(model, 0.0, config.lang, task=config.task, weights=weights)
 
     def _snapshot(self) -> dict[str, torch.Tensor]:
         return {name: w.to("cpu", copy=True) for name, w in self.model.trained_state().items()}

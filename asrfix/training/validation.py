@@ -2,19 +2,21 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
+from asrfix.correct.assembly import Evidence
 from asrfix.correct.corrector import Corrector
+from asrfix.correct.rescorer import ConfusionSet
+from asrfix.correct.selection import confidence
 from asrfix.errors import AsrfixError
-from asrfix.models.proposals import Proposer
 from asrfix.scoring.results import distinct_names
 from asrfix.scoring.score import score
 from asrfix.scoring.tasks.sets import Item, headline, read_set, score_set
-from asrfix.sources.line import Line
+from asrfix.sources.utterance import Utterance
 from asrfix.tasks import Goal
 
 DevSets = dict[str, list[Item]]
@@ -22,6 +24,8 @@ DevSets = dict[str, list[Item]]
 _THRESHOLDS = (*(step / 20 for step in range(2, 20)), 0.98, 0.995, 1.0)
 # Where many false alarms are allowed, a step of the threshold moves them far.
 _FINE_THRESHOLDS = (*(step / 50 for step in range(2, 50)), 0.995, 1.0)
+# A person reads marks only if they are few, and if a fair share of them are errors.
+_SUGGESTED_SHARE, _LEAST_SUGGESTION = 0.05, 0.04
 
 
 class Result(NamedTuple):
@@ -35,6 +39,7 @@ class Result(NamedTuple):
 class Validation:
     min_confidence: float
     results: dict[str, Result]
+    min_suggestion: float = _LEAST_SUGGESTION
 
     @property
     def merit(self) -> float:
@@ -66,21 +71,51 @@ def _result(items: list[Item], texts: list[str], metric: str | None) -> Result:
     return Result(gain.werr, gain.harm)
 
 
-def validate_model(proposer: Proposer, sets: DevSets, goal: Goal) -> Validation:
+def validate_model(corrector: Corrector, sets: DevSets, goal: Goal) -> Validation:
     """Return the threshold with the best score among those that keep within the harm allowed."""
     thresholds = _FINE_THRESHOLDS if goal.task == "grammar" else _THRESHOLDS
     results: dict[float, dict[str, Result]] = {threshold: {} for threshold in thresholds}
-    corrector = Corrector(proposer, 0.0, goal.lang, task=goal.task)
+    marked = []
     for name, items in sets.items():
-        lines = [Line.of(item.hypothesis) for item in items]
-        proposals, texts = corrector.propose(lines), [item.hypothesis for item in items]
-        above = math.inf
+        lines = [Utterance.of(item.hypothesis) for item in items]
+        found, texts = (
+            corrector.confusion_sets(Evidence(lines)),
+            [item.hypothesis for item in items],
+        )
+        confidences = [
+            [confidence(line.view.tokens, option, each) for each in own for option in each.options]
+            for line, own in zip(lines, found, strict=True)
+        ]
+        above, result = math.inf, None
         for threshold in reversed(thresholds):
-            for i, found in enumerate(proposals):
-                if any(threshold <= proposal.confidence < above for proposal in found):
-                    texts[i] = corrector.apply(lines[i].view, found, threshold).text
-            results[threshold][name], above = _result(items, texts, goal.metric), threshold
+            selector = replace(corrector, min_confidence=threshold, min_suggestion=1.0)
+            changed = [
+                i for i, own in enumerate(confidences) if any(threshold <= c < above for c in own)
+            ]
+            for i in changed:
+                texts[i] = selector.select(lines[i].view, found[i]).text
+            result = _result(items, texts, goal.metric) if changed or not result else result
+            results[threshold][name], above = result, threshold
+        marked.append(list(zip(lines, found, strict=True)))
     tried = [Validation(threshold, by_set) for threshold, by_set in results.items()]
     safe = [validation for validation in tried if validation.harm <= goal.max_harm] or tried[-1:]
     # Among equals, take the threshold nearest to even odds.
-    return max(safe, key=lambda v: (v.merit, -abs(v.min_confidence - 0.5)))
+    best = max(safe, key=lambda v: (v.merit, -abs(v.min_confidence - 0.5)))
+    chosen = replace(
+        corrector, min_confidence=best.min_confidence, min_suggestion=_LEAST_SUGGESTION
+    )
+    return replace(best, min_suggestion=max(_min_suggestion(chosen, lines) for lines in marked))
+
+
+def _min_suggestion(
+    corrector: Corrector, lines: list[tuple[Utterance, list[ConfusionSet]]]
+) -> float:
+    """The lowest probability at which suggestions cover no more than their share of the text."""
+    found = [s for line, sets in lines for s in corrector.select(line.view, sets).suggestions]
+    room = _SUGGESTED_SHARE * sum(
+        end - start for line, _ in lines for start, end in line.view.spans
+    )
+    for suggestion in sorted(found, key=lambda each: -each.error_probability):
+        if (room := room - len(suggestion.before)) < 0:
+            return suggestion.error_probability
+    return _LEAST_SUGGESTION

@@ -39,4 +39,4 @@ dev:
   sample_lines: 300
   final_lines: 2000
   max_harm: 0.28
-  tune_decoding: true
+  fit_rescorer: true

@@ -38,4 +38,4 @@ dev:
   every_steps: 2000
   sample_lines: 400
   max_harm: 1
-  tune_decoding: true
+  fit_rescorer: true

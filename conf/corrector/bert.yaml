@@ -45,4 +45,4 @@ stages:
 dev:
   pairs: ${paths.dev}
   every_steps: 500
-  fit_verdict: true
+  fit_rescorer: true

@@ -19,6 +19,8 @@ noise:
   insertion_rate: 0.005
   repeat_share: 0.3
 
+word_counts: ${paths.work}/words.tsv
+
 batch_tokens: 512
 accumulate: 2
 
@@ -70,9 +72,9 @@ stages:
   # Today's recognisers on talk: cues, fillers, jargon and Taiwanese usage.
   - name: speech
     mask_ratio: 0.12
-    learning_rate: 4e-4
-    warmup_steps: 60
-    final_rate_share: 0.45
+    learning_rate: 2.5e-4
+    warmup_steps: 20
+    final_rate_share: 0.6
     noise: &modern
       substitution_rate: 0.06
       deletion_rate: 0.007
@@ -82,49 +84,52 @@ stages:
       run_share: 0.3
       particle_share: 0.3
     data:
-      - {text: "${paths.work}/text/taiwan_meetings.txt", repeat: 0.17, spoken: 0.2, cues: 0.55, disfluent: 0.25, noised: 0.75}
-      - {text: "${paths.work}/text/round_tables.txt", repeat: 0.5, spoken: 0.2, cues: 0.55, disfluent: 0.15, noised: 0.75}
-      - {text: "${paths.work}/text/talks.txt", repeat: 2, cues: 0.7, noised: 0.7}
-      - {text: "${paths.work}/text/tv_dialogue.txt", repeat: 0.6, disfluent: 0.1, noised: 0.7}
-      - {text: "${paths.work}/text/counselling.txt", repeat: 0.1, cues: 0.7, disfluent: 0.3, noised: 0.75}
-      - {text: "${paths.work}/text/software.txt", repeat: 0.25, cues: 0.6, disfluent: 0.2, noised: 0.75}
-      - {text: "${paths.work}/text/machine_learning.txt", repeat: 0.3, cues: 0.6, disfluent: 0.2, noised: 0.75}
-      - {text: "${paths.work}/text/cooking.txt", repeat: 0.4, cues: 0.6, disfluent: 0.2, noised: 0.75}
-      - {text: "${paths.work}/text/wikipedia_zh.txt", repeat: 0.17, spoken: 0.3, cues: 0.4, noised: 0.8}
-      - {text: "${paths.work}/text/government_reports_zh.txt", repeat: 0.08, spoken: 0.3, cues: 0.4}
-      - {text: "${paths.work}/text/crosswoz.txt", repeat: 0.1, cues: 0.7, noised: 0.5}
-      - {text: "${paths.work}/text/aishell1_train.txt", repeat: 0.5}
-      - {pairs: "${paths.data}/asr/train/aishell1_conformer", repeat: 0.7, keep_correct: 0.2}
-      - {pairs: "${paths.data}/asr/train/aishell1_dev_weak", repeat: 0.7, keep_errors: 0.4}
-      - {pairs: "${paths.data}/asr/train/chat_accented", repeat: 0.2}
+      - {text: "${paths.work}/text/taiwan_meetings.txt", repeat: 0.018, spoken: 0.2, cues: 0.55, disfluent: 0.25, noised: 0.75}
+      - {text: "${paths.work}/text/round_tables.txt", repeat: 0.052, spoken: 0.2, cues: 0.55, disfluent: 0.15, noised: 0.75}
+      - {text: "${paths.work}/text/talks.txt", repeat: 0.21, cues: 0.7, noised: 0.7}
+      - {text: "${paths.work}/text/tv_dialogue.txt", repeat: 0.063, disfluent: 0.1, noised: 0.7}
+      - {text: "${paths.work}/text/counselling.txt", repeat: 0.011, cues: 0.7, disfluent: 0.3, noised: 0.75}
+      - {text: "${paths.work}/text/software.txt", repeat: 0.026, cues: 0.6, disfluent: 0.2, noised: 0.75}
+      - {text: "${paths.work}/text/machine_learning.txt", repeat: 0.032, cues: 0.6, disfluent: 0.2, noised: 0.75}
+      - {text: "${paths.work}/text/cooking.txt", repeat: 0.042, cues: 0.6, disfluent: 0.2, noised: 0.75}
+      - {text: "${paths.work}/text/wikipedia_zh.txt", repeat: 0.018, spoken: 0.3, cues: 0.4, noised: 0.8}
+      - {text: "${paths.work}/text/government_reports_zh.txt", repeat: 0.0084, spoken: 0.3, cues: 0.4}
+      - {text: "${paths.work}/text/crosswoz.txt", repeat: 0.011, cues: 0.7, noised: 0.5}
+      - {text: "${paths.work}/text/aishell1_train.txt", repeat: 0.052}
+      - {pairs: "${paths.data}/asr/train/aishell1_conformer", repeat: 0.073, keep_correct: 0.2}
+      - {pairs: "${paths.data}/asr/train/aishell1_dev_weak", repeat: 0.073, keep_errors: 0.4}
+      - {pairs: "${paths.data}/asr/train/chat_accented", repeat: 0.021}
   - name: speech_unmasked
-    learning_rate: 1.8e-4
-    warmup_steps: 30
+    learning_rate: 1.5e-4
+    warmup_steps: 10
     noise: *modern
     data:
-      - {text: "${paths.work}/text/taiwan_meetings.txt", repeat: 0.05, spoken: 0.2, cues: 0.55, disfluent: 0.25, noised: 0.45}
-      - {text: "${paths.work}/text/round_tables.txt", repeat: 0.15, spoken: 0.2, cues: 0.55, disfluent: 0.15, noised: 0.45}
-      - {text: "${paths.work}/text/tv_dialogue.txt", repeat: 0.2, disfluent: 0.1, noised: 0.4}
-      - {text: "${paths.work}/text/software.txt", repeat: 0.06, cues: 0.6, disfluent: 0.2, noised: 0.4}
-      - {text: "${paths.work}/text/cooking.txt", repeat: 0.1, cues: 0.6, noised: 0.4}
-      - {text: "${paths.work}/text/wikipedia_zh.txt", repeat: 0.08, spoken: 0.2, cues: 0.3, noised: 0.4}
-      - {text: "${paths.work}/text/tatoeba_zh.txt", repeat: 0.06, spoken: 0.5, noised: 0.6}
-      - {text: "${paths.work}/text/kdconv.txt", repeat: 0.06, cues: 0.5, noised: 0.3}
-      - {text: "${paths.work}/text/government_reports_zh.txt", repeat: 0.04, spoken: 0.3, cues: 0.3, noised: 0.4}
-      - {text: "${paths.work}/text/aishell1_train.txt", repeat: 0.25, noised: 0.7}
-      - {pairs: "${paths.data}/asr/train/aishell1_conformer", repeat: 1, keep_correct: 0.4}
-      - {pairs: "${paths.data}/asr/train/aishell1_dev_weak", repeat: 0.5, keep_errors: 0.3}
-      - {pairs: "${paths.data}/asr/train/chat_accented", repeat: 0.2}
+      - {text: "${paths.work}/text/taiwan_meetings.txt", repeat: 0.0047, spoken: 0.2, cues: 0.55, disfluent: 0.25, noised: 0.45}
+      - {text: "${paths.work}/text/round_tables.txt", repeat: 0.014, spoken: 0.2, cues: 0.55, disfluent: 0.15, noised: 0.45}
+      - {text: "${paths.work}/text/tv_dialogue.txt", repeat: 0.019, disfluent: 0.1, noised: 0.4}
+      - {text: "${paths.work}/text/software.txt", repeat: 0.0055, cues: 0.6, disfluent: 0.2, noised: 0.4}
+      - {text: "${paths.work}/text/cooking.txt", repeat: 0.0094, cues: 0.6, noised: 0.4}
+      - {text: "${paths.work}/text/wikipedia_zh.txt", repeat: 0.0077, spoken: 0.2, cues: 0.3, noised: 0.4}
+      - {text: "${paths.work}/text/tatoeba_zh.txt", repeat: 0.0055, spoken: 0.5, noised: 0.6}
+      - {text: "${paths.work}/text/kdconv.txt", repeat: 0.0055, cues: 0.5, noised: 0.3}
+      - {text: "${paths.work}/text/government_reports_zh.txt", repeat: 0.0037, spoken: 0.3, cues: 0.3, noised: 0.4}
+      - {text: "${paths.work}/text/aishell1_train.txt", repeat: 0.024, noised: 0.7}
+      - {pairs: "${paths.data}/asr/train/aishell1_conformer", repeat: 0.094, keep_correct: 0.4}
+      - {pairs: "${paths.data}/asr/train/aishell1_dev_weak", repeat: 0.047, keep_errors: 0.3}
+      - {pairs: "${paths.data}/asr/train/chat_accented", repeat: 0.019}
 
 dev:
   every_steps: 5000
   sample_lines: 400
-  max_harm: 0.012
-  fit_verdict: true
+  # These choose the thresholds.
   pairs:
     - ${paths.data}/asr/dev/aishell1_wenet
     - ${paths.data}/asr/dev/aishell1_fastcorrect
-    - ${paths.data}/asr/dev/chat_accented
+    - ${paths.data}/asr/field/dev/aishell2
+  max_harm: 0.012
+  fit_rounds: 2
+  fit_rescorer:
+    - {pairs: "${paths.data}/asr/dev/aishell1_wenet"}
 
 card: |
   Corrects Mandarin recogniser output. It is a rank-32 adapter, output heads and a word list for

@@ -44,4 +44,4 @@ dev:
   pairs: ${paths.data}/dev
   sample_lines: 200
   max_harm: 1
-  tune_decoding: true
+  fit_rescorer: true

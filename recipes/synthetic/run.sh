@@ -17,8 +17,8 @@ own_options+=(--sentences --word-lists)
 asr_config=$root/conf/asr/tiny.yaml decode_config=$root/conf/asr/decode_tiny.yaml
 sample_rate=8000 speeds=1.0 early_epochs="3 5" copies=6 nj=2
 # The dev set has so few correct lines that the usual limit would allow none to change.
-# It is also too small to fit a verdict on.
-overrides=(dev.max_harm=0.1 dev.fit_verdict=false)
+# It is also too small to fit a rescorer on.
+overrides=(dev.max_harm=0.1 dev.fit_rescorer=false)
 note="The speech is synthetic (eSpeak NG) and the recogniser is tiny. These figures show that \
 the pipeline works, not what it gains on real speech."
 parse_options "$@"

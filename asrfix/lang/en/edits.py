@@ -7,19 +7,17 @@ from asrfix.formats.splice import Edit
 from asrfix.models.proposals import Proposal
 from asrfix.text.view import View, in_case_of, is_in_address, is_word
 
-_STOPS = tuple(",.;:!?")
+STOPS = tuple(",.;:!?")
 _SPACED_STOP = re.compile(r" (?=[,.;:!?](?: |$))")
 
 
-def _is_letters(token: str) -> bool:
+def is_letters(token: str) -> bool:
     return is_word(token) and token.replace("'", "").replace("’", "").isalpha()
 
 
 def word_edits(view: View, proposal: Proposal, grammar: bool = False) -> Iterator[Edit]:
-    """Only words change, and never a number. A grammar model may also mend stops and case."""
+    """A grammar model may also mend stops and case."""
     text, old = view.text, view.tokens[proposal.start : proposal.end]
-    if not all(_is_letters(t) or (grammar and t in _STOPS) for t in (*old, *proposal.tokens)):
-        return
     new = " ".join(proposal.tokens)
     new = new if grammar else in_case_of(new, old[0] if old else "", text)
     if new == " ".join(old) or (new.lower() == " ".join(old).lower() and not grammar):
@@ -32,11 +30,11 @@ def word_edits(view: View, proposal: Proposal, grammar: bool = False) -> Iterato
             return
         spaced = text[start - 1 : start] == " " and proposal.start > 0
         # A dropped word takes one space with it.
-        if spaced and (not new or new.startswith(_STOPS)):
+        if spaced and (not new or new.startswith(STOPS)):
             start, new = start - 1, new and f" {new}"
-        elif not new and text[end : end + 1] == " " and old[0] not in _STOPS:
+        elif not new and text[end : end + 1] == " " and old[0] not in STOPS:
             end += 1
-        elif new and old[0] in _STOPS and not spaced and proposal.start:
+        elif new and old[0] in STOPS and not spaced and proposal.start:
             new = f" {new}"
     elif proposal.start:
         start = end = view.spans[proposal.start - 1][1]
@@ -56,7 +54,7 @@ def _is_within_word(text: str, start: int, end: int) -> bool:
     """Such as a part of 3.5, 1,000, well-known or John 's."""
     before, after = text[max(start - 1, 0) : start], text[end : end + 1]
     if start == end:
-        return start > 0 and not after.isspace() and after not in ("", *_STOPS)
+        return start > 0 and not after.isspace() and after not in ("", *STOPS)
     return (after.isalnum() and not text[start:end].endswith(" ")) or bool(
         {before, after} & {*"-'’"}
     )

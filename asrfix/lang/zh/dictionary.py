@@ -1,7 +1,9 @@
 """Word frequencies from jieba and readings from pypinyin, for noising and for new models."""
 
+import math
+import re
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
@@ -11,22 +13,60 @@ from pypinyin import Style
 from pypinyin.constants import PHRASES_DICT, PINYIN_DICT
 from pypinyin.style import convert
 
-from asrfix.lang.zh.lexicon import Lexicon
+from asrfix.errors import AsrfixError, training_extra
+from asrfix.formats.lines import read_lines
+from asrfix.lang.zh.lexicon import Lexicon, Names
 from asrfix.text.script import HAN_RUN, in_gb2312
 
 MOST_READINGS = 3
 _PLENTY_OF_WORDS = 1_000_000
+# About one word in 300 of running text is a name that no dictionary has.
+_NAME_SHARE, _SURNAMES = 3e-3, 200
+
+
+def _dictionary() -> Iterator[list[str]]:
+    """Word, count and part of speech, for the words in everyday simplified characters."""
+    # Importing jieba only to find its word list would load its models too.
+    with training_extra("building a word list"):
+        path = Path(str(distribution("jieba").locate_file("jieba/dict.txt")))
+    rows = map(str.split, path.read_text(encoding="utf-8").splitlines())
+    return (row for row in rows if HAN_RUN.fullmatch(row[0]) and in_gb2312(row[0]))
 
 
 @cache
 def word_counts() -> dict[str, int]:
-    """Words written wholly in everyday simplified characters, with their corpus counts."""
-    # Importing jieba only to find its word list would load its models too.
-    path = Path(str(distribution("jieba").locate_file("jieba/dict.txt")))
-    rows = map(str.split, path.read_text(encoding="utf-8").splitlines())
-    return {
-        word: int(count) for word, count, _ in rows if HAN_RUN.fullmatch(word) and in_gb2312(word)
-    }
+    return {word: int(count) for word, count, _ in _dictionary()}
+
+
+def read_word_counts(path: Path) -> dict[str, float]:
+    counts = {}
+    for number, line in enumerate(read_lines(path), 1):
+        if match := re.fullmatch(r"\s*(\S+)\s+(\d+\.?\d*)\s*", line):
+            counts[match[1]] = float(match[2])
+        elif line.strip():
+            raise AsrfixError(f"{path}:{number}: write a word, a tab and its count")
+    return counts
+
+
+def _names() -> Names:
+    """From the dictionary's names of three characters. Each counts once, however famous."""
+    names = [word for word, _, tag in _dictionary() if tag.startswith("nr") and len(word) == 3]
+    surnames, given = (
+        Counter(name[0] for name in names),
+        Counter(c for name in names for c in name[1:]),
+    )
+    return Names(
+        {
+            c: round(math.log(_NAME_SHARE * n / len(names)), 2)
+            for c, n in surnames.most_common(_SURNAMES)
+        },
+        {c: round(math.log(n / given.total()), 2) for c, n in given.most_common()},
+    )
+
+
+def lexicon_of(counts: Mapping[str, float], characters: Container[str]) -> Lexicon:
+    usable = {word: n for word, n in counts.items() if n and all(c in characters for c in word)}
+    return Lexicon.from_counts(usable, _names())
 
 
 def learn_lexicon(sentences: Iterable[str], characters: Container[str]) -> Lexicon:
@@ -37,7 +77,7 @@ def learn_lexicon(sentences: Iterable[str], characters: Container[str]) -> Lexic
     )
     # Plenty of text weighs as much as the dictionary; a little text weighs less.
     weight = sum(general.values()) / max(seen.total(), _PLENTY_OF_WORDS)
-    return Lexicon.from_counts({word: n + weight * seen[word] for word, n in general.items()})
+    return lexicon_of({word: n + weight * seen[word] for word, n in general.items()}, characters)
 
 
 @cache

@@ -77,7 +77,7 @@ def _is_rare_word(word: str, tag: str, lexicon: Lexicon) -> bool:
     if not 1 < len(word) <= _LONGEST_TERM or tag.startswith(_GRAMMATICAL + _IDIOMATIC):
         return False
     # What jieba guesses is a name, or else often two everyday words such as 他说.
-    is_word = rjieba.has_word(word) or word in lexicon.log_probabilities
+    is_word = rjieba.has_word(word) or word in lexicon
     is_guess_sound = tag.startswith("nr") or all(lexicon.score(c) < _COMMON for c in word)
     return (is_word or is_guess_sound) and lexicon.score(word) < RARE
 

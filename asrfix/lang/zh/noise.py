@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from itertools import accumulate
 from random import Random
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import rjieba
 
@@ -36,18 +36,6 @@ class _Place(NamedTuple):
     word: tuple[int, int]
 
 
-class AnyNoiser(Protocol):
-    def noise(self, lines: Sequence[str], rng: Random) -> list[str]: ...
-
-
-def noiser_for(lang: str, profile: NoiseProfile) -> AnyNoiser:
-    if lang == "en":
-        from asrfix.lang.en.noise import EnglishNoiser
-
-        return EnglishNoiser(profile)
-    return Noiser(profile)
-
-
 def _happens(share: float, rng: Random) -> bool:
     return share > 0 and rng.random() < share
 
@@ -62,7 +50,7 @@ def _is_particle(text: str, position: int) -> bool:
     return all(word_counts().get(pair, 0) < _RARE_COUNT for pair in (before, after))
 
 
-class Noiser:
+class MandarinNoiser:
     """Makes errors at a profile's rates.
 
     Only everyday simplified characters are touched, and the rates are per such character.

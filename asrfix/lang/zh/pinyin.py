@@ -1,8 +1,9 @@
 """How characters sound, and how likely one is to be heard as another."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,19 @@ CHANCE = 2e-5
 # The odds, over chance, of writing one of the characters that look like the right one.
 _SHAPE_ODDS = 400
 _REMEMBERED = 1500
+# Accents merge zh with z, n and r with l, f with h, and -ng with -n. Recognisers also miss the
+# breath that tells p from b.
+_BLURS = (("^([zcs])h", r"\1"), ("^[nr]", "l"), ("^f", "h"), ("ng$", "n"), ("v", "u"))
+_UNASPIRATED = str.maketrans("ptkcq", "bdgzj")
+
+
+@cache
+def blurred(syllable: str) -> str:
+    """A syllable without its tone, or the differences that are often lost."""
+    plain = syllable.rstrip("12345")
+    for pattern, replacement in _BLURS:
+        plain = re.sub(pattern, replacement, plain)
+    return plain.translate(_UNASPIRATED)
 
 
 @dataclass(frozen=True)
@@ -64,6 +78,10 @@ class Sounds:
     @cached_property
     def index(self) -> dict[str, int]:
         return {character: i for i, character in enumerate(self.characters)}
+
+    @cached_property
+    def log_frequencies(self) -> dict[str, float]:
+        return dict(zip(self.characters, np.log(self.frequencies).tolist(), strict=True))
 
     @cached_property
     def toneless(self) -> Integers:

@@ -7,7 +7,7 @@ from asrfix.settings import Settings, Share
 
 
 class EditWeights(Settings):
-    """What is added to the tagger's log-odds for an edit. `dev.tune_decoding` fits these."""
+    """What is added to the tagger's log-odds for an edit. `dev.fit_rescorer` fits these."""
 
     # Times the log-probability of the new words.
     filling: NonNegativeFloat = 0.3

@@ -9,24 +9,29 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from asrfix.lang.zh.dictionary import learn_lexicon
+from asrfix.lang.zh.dictionary import learn_lexicon, lexicon_of, read_word_counts
 from asrfix.lang.zh.lexicon import Lexicon
 from asrfix.lang.zh.pinyin import Floats, Sounds
 from asrfix.models.base import IGNORED, Material
 from asrfix.models.examples import Example
 from asrfix.models.folder import ModelContents, ModelFolder
-from asrfix.models.phonetic_bert.decoding import TwoPasses
 from asrfix.models.phonetic_bert.encoder import SoundBert, new_footing, saved_footing
 from asrfix.models.phonetic_bert.heads import Batch
 from asrfix.models.phonetic_bert.inventory import Memory
 from asrfix.models.phonetic_bert.labels import Fate, Labelled, decoder_row, encoder_row
+from asrfix.models.phonetic_bert.passes import PhoneticModel
 from asrfix.models.phonetic_bert.reader import Reader
 from asrfix.models.phonetic_bert.settings import BertSettings
-from asrfix.models.proposals import Proposer
 from asrfix.settings import validate
 
 # An expanded line can be as long as source and target together, and BERT has 512 positions.
 _LONGEST_EXPANDED = 200
+
+
+def _lexicon(material: Material, sounds: Sounds) -> Lexicon:
+    if material.word_counts:
+        return lexicon_of(read_word_counts(material.word_counts), sounds.index)
+    return learn_lexicon((pair.reference for pair in material.pairs), sounds.index)
 
 
 class BertFastCorrect(SoundBert):
@@ -41,8 +46,7 @@ class BertFastCorrect(SoundBert):
     @classmethod
     def create(cls, settings: BertSettings, material: Material) -> Self:
         sounds, base_folder = new_footing(settings, material)
-        lexicon = learn_lexicon((pair.reference for pair in material.pairs), sounds.index)
-        model = cls(settings, sounds, base_folder, lexicon)
+        model = cls(settings, sounds, base_folder, _lexicon(material, sounds))
         model.adopt_shapes(material.confusions.shapes)
         return model
 
@@ -50,25 +54,27 @@ class BertFastCorrect(SoundBert):
     def load(cls, folder: ModelFolder, base_model: Path | None = None) -> Self:
         settings = validate(BertSettings, folder.config.settings, folder.path)
         footing = saved_footing(settings, folder, base_model)
-        model = cls(settings, *footing, Lexicon.from_tensors(folder.tensors))
+        model = cls(settings, *footing, Lexicon.stored_in(folder.tensors, folder.vocabulary))
         model.load_trained_state(folder.tensors)
         return model
 
     @classmethod
     def grow(cls, settings: BertSettings, parent: ModelFolder, material: Material) -> Self:
         model = super().grow(settings, parent, material)
-        if material.task != parent.task:
-            # Decoding that was fitted to one task is no guide to another.
-            model.settings = model.settings.model_copy(update={"decoding": settings.decoding})
+        if material.word_counts:
+            model.lexicon = _lexicon(material, model.inventory.sounds)
         model.adopt_shapes(material.confusions.shapes)
         return model
 
     def contents(self) -> ModelContents:
         stored = super().contents()
-        return replace(stored, tensors=stored.tensors | self.lexicon.tensors())
+        vocabulary = stored.vocabulary | {"names": self.lexicon.names}
+        return replace(
+            stored, tensors=stored.tensors | self.lexicon.tensors(), vocabulary=vocabulary
+        )
 
-    def proposer(self) -> Proposer:
-        return TwoPasses(Reader(self, self.inventory), self.lexicon, self.settings.decoding)
+    def proposer(self) -> PhoneticModel:
+        return PhoneticModel(Reader(self, self.inventory), self.lexicon)
 
     @torch.no_grad()
     def judged(self, batch: Batch, threads: int) -> tuple[Floats, Floats, Memory]:

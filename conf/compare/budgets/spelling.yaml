@@ -42,4 +42,4 @@ dev:
   sample_lines: 10
   final_lines: 300
   max_harm: 1
-  tune_decoding: true
+  fit_rescorer: true

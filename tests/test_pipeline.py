@@ -1,12 +1,12 @@
 """The corrector's own rules, under a proposer that follows a table."""
 
 import pytest
+from asrfix.correct.decision import decide
 from hypothesis import given
 from hypothesis import strategies as st
 
 from asrfix import Edit
 from asrfix.correct.corrector import Corrector
-from asrfix.correct.decision import decide
 from asrfix.models.proposals import Proposal
 from asrfix.text.view import View, tokenise
 from asrfix.text.windows import WINDOW, windows

@@ -6,14 +6,14 @@ from random import Random
 
 import numpy as np
 import pytest
+from asrfix.models.phonetic_bert.glances import Passed, changed
+from asrfix.models.phonetic_bert.rereading import Trial, reread
+from asrfix.models.phonetic_bert.sequels import Sequel
 from hypothesis import given
 from hypothesis import strategies as st
 
 import asrfix
 from asrfix.models.folder import ModelFolder
-from asrfix.models.phonetic_bert.glances import Passed, changed
-from asrfix.models.phonetic_bert.rereading import Trial, reread
-from asrfix.models.phonetic_bert.sequels import Sequel
 from asrfix.models.phonetic_bert.settings import Verdict
 from asrfix.models.proposals import Proposal
 from asrfix.training.fitting import Lesson, fitted

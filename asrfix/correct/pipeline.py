@@ -1,0 +1,97 @@
+"""The pipeline, from utterances to confusion sets with their posteriors.
+
+    sources propose -> cheap features -> confusion sets -> prune -> costly features -> rescorer
+
+`selection` then applies the threshold and the hard constraints.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from asrfix.correct.constraints import is_allowed
+from asrfix.correct.pooling import add_pooled_features
+from asrfix.correct.rescorer import ConfusionSet, Option, confusion_sets, rescore
+from asrfix.lang.base import Language
+from asrfix.models.rescorer_weights import RescorerWeights
+from asrfix.sources.base import Candidate, Features, Segment, Source
+from asrfix.sources.utterance import Utterance
+from asrfix.tasks import Task
+from asrfix.text.windows import sentence_windows
+
+# A further model pass is spent only on a few candidates, and only where it could change the result.
+_FINALISTS, _LEAST_HOPE, _SURE = 3, 0.04, 0.97
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """`model` is the one of the `sources` that sets the batches."""
+
+    sources: Sequence[Source]
+    model: Source
+    weights: RescorerWeights
+    language: Language
+    task: Task
+
+    def run(self, utterances: Sequence[Utterance], context: bool) -> list[list[ConfusionSet]]:
+        """Each utterance's confusion sets. With `context`, the utterances are one document."""
+        segments = [
+            Segment(utterance, window)
+            for utterance in utterances
+            if self.language.is_correctable(utterance.view)
+            for window in sentence_windows(utterance.view.tokens)
+        ]
+        found: dict[Utterance, list[ConfusionSet]] = {utterance: [] for utterance in utterances}
+        for segment, sets in zip(
+            segments, self.model.in_batches(self._batch, segments), strict=True
+        ):
+            found[segment.utterance] += sets
+        if context:
+            add_pooled_features(utterances, list(found.values()))
+            for sets in found.values():
+                for confusion_set in sets:
+                    rescore(confusion_set, self.weights)
+        return list(found.values())
+
+    def _batch(self, segments: list[Segment]) -> list[list[ConfusionSet]]:
+        sources = [source.read(segments) for source in self.sources]
+        found = [confusion_sets(self._options(s, sources), self.weights) for s in segments]
+        finalists = [
+            (segment, confusion_set, option)
+            for segment, sets in zip(segments, found, strict=True)
+            for confusion_set in sets
+            for option in _pruned(confusion_set)
+        ]
+        items = [(segment, option.candidate) for segment, _, option in finalists]
+        costly = zip(*(source.costly_features(items) for source in sources), strict=True)
+        for (_, confusion_set, option), parts in zip(finalists, costly, strict=True):
+            if features := _joined(parts):
+                best = max(confusion_set.keep, confusion_set.options[0].probability)
+                option.costly = features | {"rank.behind": math.log(option.probability / best)}
+        for confusion_set in dict.fromkeys(each for _, each, _ in finalists):
+            rescore(confusion_set, self.weights)
+        return found
+
+    def _options(self, segment: Segment, sources: Sequence[Source]) -> list[Option]:
+        detected = {i: p for source in sources for i, p in source.detect(segment).items()}
+        proposed: dict[Candidate, None] = {}
+        for source in sources:
+            proposed |= dict.fromkeys(source.propose(segment, detected))
+        return [
+            Option(candidate, _joined(source.features(segment, candidate) for source in sources))
+            for candidate in proposed
+            if candidate.start in segment.window.owned
+            and is_allowed(segment.line, candidate, self.language, self.task)
+        ]
+
+
+def _pruned(confusion_set: ConfusionSet) -> list[Option]:
+    options = confusion_set.options[:_FINALISTS]
+    return [o for o in options if o.probability >= _LEAST_HOPE and options[0].probability < _SURE]
+
+
+def _joined(parts: Iterable[Features]) -> Features:
+    joined: Features = {}
+    for part in parts:
+        joined |= part
+    return joined

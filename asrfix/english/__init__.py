@@ -1,1 +1,0 @@
-"""The English judge: a language model, and what it chooses among."""

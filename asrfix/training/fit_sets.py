@@ -1,0 +1,82 @@
+"""The pair folders that a rescorer is fitted on, with whatever other evidence they hold."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+
+from pydantic import PositiveFloat, PositiveInt
+
+from asrfix.correct.assembly import Evidence
+from asrfix.correct.corrector import CHUNK
+from asrfix.formats.blocks import Input
+from asrfix.formats.decode_folder import has_lists
+from asrfix.formats.nbest import NBest
+from asrfix.formats.pairs import Pair
+from asrfix.formats.readers import read_blocks
+from asrfix.formats.tables import read_table
+from asrfix.scoring.style import with_hypothesis_style
+from asrfix.settings import Settings
+from asrfix.sources.terms import Terms
+from asrfix.sources.utterance import Utterance
+from asrfix.text.alignment import Tokens
+from asrfix.text.view import tokenise
+
+
+class FitSet(Settings):
+    """A pair folder. Its n-best lists and its `terms.txt` are used, if it has them."""
+
+    pairs: Path
+    weight: PositiveFloat = 1.0
+    # Read each document with context. An id's part before its last hyphen names its document.
+    documents: bool = False
+    # Correct the references, so that the fit meets right text.
+    right_text: bool = False
+    # How many hypotheses of a list to use, and whether with their scores.
+    nbest: PositiveInt | None = None
+    scores: bool = True
+    # A fixed sample of this many lines, or the start of each document.
+    lines: PositiveInt | None = None
+
+
+def _inputs(fit_set: FitSet, references: dict[str, str]) -> dict[str, str | NBest]:
+    if fit_set.right_text:
+        return dict(references)
+    if not has_lists(fit_set.pairs):
+        return {name: row.text for name, row in read_table(fit_set.pairs / "hyp").items()}
+    rows = (row for block in read_blocks(Input(fit_set.pairs)) for row in block.transcripts)
+    lists = {
+        row.id: (row.nbest or NBest([row.text])).first(fit_set.nbest) for row in rows if row.id
+    }
+    return {name: each if fit_set.scores else NBest(each.texts) for name, each in lists.items()}
+
+
+def _groups(fit_set: FitSet, ids: list[str]) -> dict[str, list[str]]:
+    if not fit_set.documents:
+        sample = set(Random(0).sample(ids, min(len(ids), fit_set.lines or len(ids))))
+        return {"": [name for name in ids if name in sample]}
+    groups = defaultdict(list)
+    for name in ids:
+        groups[name.rpartition("-")[0]].append(name)
+    most = fit_set.lines and max(fit_set.lines // len(groups), 1)
+    return {document: names[:most] for document, names in groups.items()}
+
+
+def documents(fit_set: FitSet) -> Iterator[tuple[Evidence, list[Tokens]]]:
+    """What `correct_many` would be given, and each line's reference."""
+    folder = fit_set.pairs
+    references = {name: row.text for name, row in read_table(folder / "ref").items()}
+    inputs = _inputs(fit_set, references)
+    terms = Terms.read(folder / "terms.txt") if (folder / "terms.txt").is_file() else None
+    for names in _groups(fit_set, [name for name in inputs if name in references]).values():
+        lines = [Utterance.of(inputs[name], number) for number, name in enumerate(names)]
+        pairs = (
+            Pair(line.view.text, references[name]) for line, name in zip(lines, names, strict=True)
+        )
+        # Case is a term's to mend, so a set with terms keeps its references as they are.
+        meant: list[Tokens] = [
+            tokenise((pair if terms else with_hypothesis_style(pair)).reference) for pair in pairs
+        ]
+        for start in range(0, len(lines), CHUNK):
+            part = slice(start, start + CHUNK)
+            yield Evidence(lines[part], terms, fit_set.documents), meant[part]

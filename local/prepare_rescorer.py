@@ -1,0 +1,74 @@
+#!/usr/bin/env python3
+"""Make the shipped rescorer's sets with terms and with slips, from dev data alone.
+
+usage: prepare_rescorer.py DATA OUTPUT
+"""
+
+import sys
+from collections import Counter
+from pathlib import Path
+from random import Random
+
+import rjieba
+
+from asrfix.formats.pairs import Pair, read_pairs
+from asrfix.lang.zh.dictionary import word_counts
+from asrfix.lang.zh.slips import SLIPS
+from asrfix.text.script import HAN_RUN, to_simplified
+from asrfix.training.pseudo import write_pairs
+
+RARE = 300
+
+
+def rare_words(pairs: list[Pair]) -> list[str]:
+    """Names and jargon, as a user would list them: whether or not the recogniser has them right."""
+    found = Counter(
+        word
+        for pair in pairs
+        for word, tag in rjieba.tag(to_simplified(pair.reference))
+        if tag.startswith(("n", "v", "i", "l")) and 1 < len(word) < 8 and HAN_RUN.fullmatch(word)
+    )
+    return [word for word in found if word_counts().get(word, 0) < RARE]
+
+
+def with_terms(pairs: list[Pair], terms: list[str], folder: Path) -> None:
+    write_pairs(pairs, folder)
+    (folder / "terms.txt").write_text("".join(f"{term}\n" for term in terms), encoding="utf-8")
+
+
+def main(data: Path, output: Path) -> None:
+    rng, field = Random(0), data / "asr/field/dev"
+    news, talk, ward, read, roads = (
+        list(read_pairs(folder))
+        for folder in (
+            data / "asr/dev/aishell1_wenet",
+            *(field / name for name in ("commentary", "nursing", "aishell2", "navigation")),
+        )
+    )
+    rows = (data / "terms/cnerta_train.tsv").read_text(encoding="utf-8").splitlines()
+    unrelated = [row.split("\t")[0] for row in rows]
+    for name, pairs, own, others in (
+        ("terms_news", news[:1800], 500, 0),
+        ("terms_news_long_list", news[1800:], 500, 5000),
+        ("terms_talk", talk[:900], 400, 300),
+        ("terms_ward", ward, 150, 0),
+        ("terms_commands", read[:800] + roads[:800], 400, 1500),
+        ("terms_short_list", read[800:1200], 40, 0),
+    ):
+        words = rare_words(pairs)
+        terms = rng.sample(words, min(own, len(words))) + rng.sample(unrelated, others)
+        with_terms(pairs, terms, output / name)
+
+    # References keep their speakers' slips, so real pairs alone would teach never to mend one.
+    right = [pair.reference for pair in read + news[::6] if pair.reference == pair.hypothesis]
+    slipped = []
+    for slip in SLIPS.values():
+        noised = (Pair(slip(line, rng), line) for line in rng.sample(right, len(right)))
+        slipped += [pair for pair in noised if pair.hypothesis != pair.reference][:150]
+    write_pairs(slipped, output / "slips")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
+    main(*map(Path, sys.argv[1:]))

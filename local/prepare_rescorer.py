@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Make the shipped rescorer's sets with terms and with slips, from dev data alone.
+"""Make the shipped rescorer's sets with terms, lists and slips, from dev data alone.
 
 usage: prepare_rescorer.py DATA OUTPUT
 """
@@ -12,6 +12,7 @@ from random import Random
 import rjieba
 
 from asrfix.formats.pairs import Pair, read_pairs
+from asrfix.formats.tables import read_table, write_table
 from asrfix.lang.zh.dictionary import word_counts
 from asrfix.lang.zh.slips import SLIPS
 from asrfix.text.script import HAN_RUN, to_simplified
@@ -51,13 +52,21 @@ def main(data: Path, output: Path) -> None:
         ("terms_news", news[:1800], 500, 0),
         ("terms_news_long_list", news[1800:], 500, 5000),
         ("terms_talk", talk[:900], 400, 300),
-        ("terms_ward", ward, 150, 0),
+        ("terms_ward", ward[::3], 150, 0),
         ("terms_commands", read[:800] + roads[:800], 400, 1500),
         ("terms_short_list", read[800:1200], 40, 0),
     ):
         words = rare_words(pairs)
         terms = rng.sample(words, min(own, len(words))) + rng.sample(unrelated, others)
         with_terms(pairs, terms, output / name)
+
+    # The other speakers' lists are kept for reporting.
+    lists = data / "asr/dev/aishell1_espnet2"
+    ids = [name for name in read_table(lists / "ref") if name[6:11] < "S0904"][::2]
+    for path in (path for path in lists.rglob("*") if path.is_file()):
+        table, target = read_table(path), output / "lists" / path.relative_to(lists)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        write_table([(name, table[name].text) for name in ids if name in table], target)
 
     # References keep their speakers' slips, so real pairs alone would teach never to mend one.
     right = [pair.reference for pair in read + news[::6] if pair.reference == pair.hypothesis]

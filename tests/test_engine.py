@@ -1,13 +1,14 @@
 """The fast engine against the PyTorch class that it was exported from."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
 import torch
 
 import asrfix
-from asrfix.correct.corrector import Corrector
+from asrfix.correct.assembly import Model
 from asrfix.formats.pairs import read_pairs
 from asrfix.models.folder import ModelFolder
 from asrfix.models.masking import MASK
@@ -37,7 +38,10 @@ def test_int8_gives_the_probabilities_of_pytorch(model, corrector):
     rows = [model.inventory.row(line, line), model.inventory.row([MASK, *line[1:]], line)]
     with torch.no_grad():
         expected = model.predict(rows)
-    for reader, tolerance in [(model.proposer().reader, 0.01), (corrector.proposer.reader, 0.15)]:
+    for reader, tolerance in [
+        (model.proposer().reader, 0.01),
+        (corrector.model.phonetic.reader, 0.15),
+    ]:
         judged, _ = reader.read(rows, lambda batch, judged: [judged] * len(batch))
         found = np.hstack([reader.characters(judged), judged.fates])
         wanted = torch.cat([expected.characters.softmax(-1), expected.fates.softmax(-1)], -1)
@@ -46,7 +50,7 @@ def test_int8_gives_the_probabilities_of_pytorch(model, corrector):
 
 
 def test_int8_makes_the_edits_of_pytorch(model, corrector):
-    exact = Corrector(model.proposer(), corrector.min_confidence).correct_many(LINES)
+    exact = replace(corrector, model=Model.of(model.proposer())).correct_many(LINES)
     assert sum(bool(result.edits) for result in exact) >= 5
     assert [r.text for r in corrector.correct_many(LINES)] == [r.text for r in exact]
 

@@ -6,10 +6,7 @@ import toy
 
 import asrfix
 from asrfix import NBest
-from asrfix.formats.tables import write_table
 from asrfix.text.alignment import token_edits
-from asrfix.training.config import Dev
-from asrfix.training.tuning import tuned_trust
 
 # Alone, each line reads well. Only the recogniser can tell which was said.
 TIMES = ["会议在十点开始", "会议在四点开始"]
@@ -48,7 +45,7 @@ def test_lists_of_any_length_mix_with_lines_and_threads(corrector):
 
 
 def test_candidates_align_by_sound(corrector):
-    key = corrector.proposer.sounds.toneless_of
+    key = corrector.model.phonetic.sounds.toneless_of
     assert list(token_edits("嗯权力", "全利", key)) == [
         (0, "嗯", ""),
         (1, "权", "全"),
@@ -106,7 +103,7 @@ def test_a_malformed_list_is_named_with_its_line(refused, tmp_path, text, cost, 
     )
 
 
-def test_another_architecture_borrows_the_shipped_judge(tmp_path, corpus, cli):
+def test_another_architecture_borrows_the_shipped_model_for_lists(tmp_path, corpus, cli):
     cli("train", toy.write_config(tmp_path / "toy.yaml", corpus, toy.transformer_model(), 1))
     corrector = asrfix.load(tmp_path / "out/model", min_confidence=0.6)
     (edit,) = set(corrector.correct(NBest(TIMES, [-9, 0])).edits) - set(
@@ -125,18 +122,3 @@ def test_a_document_mends_a_name_from_its_other_lines(corrector):
     assert corrector.correct_many(lines)[2].text == lines[2]
     results = corrector.correct_many(lines, context=True)
     assert [r.text for r in results] == [line.replace("燕", "砚") for line in lines]
-
-
-def test_training_learns_to_distrust_an_overconfident_recogniser(corrector, tmp_path):
-    given = NBest(TIMES, [-4.0, 0.0])
-    trusts = []
-    for number, meant in enumerate(given.texts):
-        folder = toy.write_pairs(tmp_path / str(number), [(given.texts[0], meant)])
-        for rank, (text, score) in enumerate(zip(given.texts, given.scores, strict=True), 1):
-            (part := folder / f"{rank}best_recog").mkdir()
-            write_table([("utt0", text)], part / "text")
-            write_table([("utt0", str(score))], part / "score")
-        # Just low enough for the usual weight to follow the recogniser.
-        threshold = corrector.correct(given).edits[0].confidence - 0.01
-        trusts.append(tuned_trust(corrector.proposer, threshold, Dev(pairs=folder)))
-    assert trusts[0] < trusts[1]

@@ -9,7 +9,7 @@ from pypinyin import lazy_pinyin
 from asrfix.formats.pairs import Pair, read_pairs
 from asrfix.lang.noise_profile import NoiseProfile, measure
 from asrfix.lang.zh.homophones import Homophones
-from asrfix.lang.zh.noise import Noiser
+from asrfix.lang.zh.noise import MandarinNoiser
 from asrfix.lang.zh.speech import as_spoken
 from asrfix.models.examples import thin
 from asrfix.training.pseudo import noised_blocks
@@ -23,7 +23,7 @@ def pseudo_pairs(*arguments, **options):
 
 @pytest.fixture(scope="module")
 def noiser():
-    return Noiser(PROFILE)
+    return MandarinNoiser(PROFILE)
 
 
 @pytest.fixture(scope="module")
@@ -63,7 +63,7 @@ def test_an_endless_text_streams(noiser):
 
 def test_only_chinese_is_noised():
     lines = ["用 GPU 训练了 3 天，loss 降到 0.5🎉"] * 50
-    noised = Noiser(NoiseProfile().scaled_to(0.9)).noise(lines, Random(0))
+    noised = MandarinNoiser(NoiseProfile().scaled_to(0.9)).noise(lines, Random(0))
     assert lines[0] not in noised
     assert {"".join(c for c in line if not "一" <= c <= "鿿") for line in noised} == {
         " GPU  3 ，loss  0.5🎉"

@@ -1,89 +1,68 @@
-"""Glances, the verdict and its fitting, and sequels."""
+"""The default architecture's passes."""
 
-import json
-import shutil
-from random import Random
+import pickle
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from asrfix.models.phonetic_bert.glances import Passed, changed
-from asrfix.models.phonetic_bert.rereading import Trial, reread
-from asrfix.models.phonetic_bert.sequels import Sequel
 from hypothesis import given
 from hypothesis import strategies as st
 
 import asrfix
-from asrfix.models.folder import ModelFolder
-from asrfix.models.phonetic_bert.settings import Verdict
-from asrfix.models.proposals import Proposal
-from asrfix.training.fitting import Lesson, fitted
+from asrfix.models.masking import MASK
+from asrfix.models.phonetic_bert.passes import Variant
+from asrfix.text.spans import TokenEdit
 
 LINE = "银行下调了贷款利绿买房的人多了起来"
 
 
-@given(st.integers(1, 30), st.integers(1, 8), st.data())
-def test_a_glance_covers_its_places_and_leaves_something_to_read(length, focus, data):
-    first = data.draw(st.integers(0, 2 * length))
-    places = {first, data.draw(st.integers(first, min(first + 6, 2 * length)))}
-    span = Passed("字" * length, np.zeros(length), [np.zeros(1)], 0, focus).span(places)
-    assert 0 <= span.start < span.stop <= length
-    assert places <= changed("字" * length, dict.fromkeys(places, "改"), span).keys()
+@given(st.integers(1, 30), st.data())
+def test_a_window_covers_its_edits(length, data):
+    positions = data.draw(st.sets(st.integers(0, length), min_size=1, max_size=3))
+    edits = tuple(TokenEdit(i, "字" * (i < length), "改") for i in sorted(positions))
+    first = SimpleNamespace(tokens="字" * length, outputs=SimpleNamespace(memory=[0]))
+    window = Variant(first, edits).window()
+    assert 0 <= window.start < window.end <= length
+    assert all(window.start <= edit.position <= window.end - len(edit.old) for edit in edits)
 
 
-def test_a_glance_at_unchanged_text_sees_what_the_first_pass_saw(corrector):
-    model = corrector.proposer
-    for _, passed in model.read([LINE, LINE[::-1]]):
-        trials = [Trial(passed, {2 * i + 1: token}) for i, token in enumerate(passed.text)]
-        for eases in reread(model.reader, trials):
-            assert len(eases) == model.weights.focus < len(LINE)
-            expected = np.exp([passed.kept[place // 2] for place in eases])
-            assert np.exp([ease.kept for ease in eases.values()]) == pytest.approx(
-                expected, abs=0.1
+@pytest.fixture
+def model(corrector):
+    return corrector.model.phonetic
+
+
+def test_a_windowed_pass_over_unchanged_text_sees_what_the_first_pass_saw(model):
+    for first in model.first_pass([LINE, LINE[::-1]]):
+        variants = [Variant(first, (TokenEdit(i, c, c),)) for i, c in enumerate(first.tokens)]
+        for window, kept, _ in model.verification_pass(variants):
+            assert len(kept) < len(LINE)
+            assert np.exp(kept) == pytest.approx(
+                np.exp(first.kept[window.start : window.end]), abs=0.1
             )
 
 
-@pytest.mark.parametrize("focus", [0, 5])
-def test_rereading_prefers_the_right_character(corrector, focus):
-    model, place = corrector.proposer.with_weights(focus=focus), 2 * LINE.index("绿") + 1
-    ((_, passed),) = model.read([LINE])
-    right, wrong = reread(model.reader, [Trial(passed, {place: text}) for text in "率滤"])
-    assert right[place].kept > np.log(0.9) > np.log(0.7) > wrong[place].kept
+def test_both_later_passes_prefer_the_right_character(model):
+    (first,), position = model.first_pass([LINE]), LINE.index("绿")
+    masked, *variants = (
+        Variant(first, (TokenEdit(position, "绿", new),)) for new in (MASK, *"率滤")
+    )
+    right, wrong = (v.kept[position - v.window.start] for v in model.verification_pass(variants))
+    assert right > np.log(0.9) > np.log(0.7) > wrong
+    assert model.sounds.characters[model.masked_pass([masked])[0].argmax()] == "率"
 
 
 @pytest.mark.parametrize("line", ["的", "的的", "了了了", "啊的"])
-def test_a_reading_may_leave_nothing_of_a_line(corrector, line):
-    model = corrector.proposer
-    ((_, passed),) = model.read([line])
-    emptied = Trial(passed, {2 * i + 1: "" for i in range(len(line))})
-    assert reread(model.reader, [emptied]) == [{}]
+def test_a_candidate_may_leave_nothing_of_a_line(model, line):
+    (first,) = model.first_pass([line])
+    emptied = Variant(first, tuple(TokenEdit(i, c, "") for i, c in enumerate(line)))
+    assert model.verification_pass([emptied])[0].kept == []
 
 
-def test_a_sequel_speaks_only_of_untouched_tokens_nearby():
-    made = [Proposal(1, 2, [""], 0.9), Proposal(3, 3, ["加"], 0.9), Proposal(4, 5, ["换"], 0.9)]
-    sequel = Sequel.of("零一二三四五六七八九", made, 4, 5, reach=3)
-    assert "".join(sequel.text) == "零二加三换五六七八九"
-    later = [Proposal(i, i + 1, [token], 0.5) for i, token in enumerate(sequel.text)]
-    placed = [(p.start, *p.tokens) for p in sequel.placed(later)]
-    assert placed == [(2, "二"), (3, "三"), (5, "五"), (6, "六"), (7, "七")]
-
-
-def test_fitting_finds_the_sign_that_tells_and_keeps_what_it_cannot_judge():
-    rng, lessons = Random(0), []
-    for _ in range(400):
-        signs = {"bias": 1.0, "telling": rng.gauss(0, 1), "idle": rng.gauss(0, 1)}
-        lessons.append(Lesson([signs], [1 if signs["telling"] + rng.gauss(0, 0.5) > 0 else -1]))
-    weights = fitted(lessons, Verdict(right={"unseen": 0.7})).right
-    assert weights["telling"] > 2 > 0.4 > abs(weights["idle"])
-    assert weights["unseen"] == 0.7
-
-
-def test_a_folder_from_before_verdicts_still_corrects(tmp_path):
-    folder = shutil.copytree(ModelFolder.open("zh").path, tmp_path / "model")
-    config = json.loads((folder / "config.json").read_bytes())
-    for key in ("verdict", "focus", "gap_doubt", "second_pass_between"):
-        del config["settings"]["decoding"][key]
-    (folder / "config.json").write_text(json.dumps(config))
-    assert asrfix.load(folder).correct(LINE).text == LINE.replace("绿", "率")
+def test_a_corrector_survives_pickling(corrector):
+    given = asrfix.load(terms=["银行 -> 央行"], min_confidence=0.6)
+    copy = pickle.loads(pickle.dumps(given))
+    assert copy.min_confidence == 0.6
+    assert copy.correct(LINE).text == LINE.replace("绿", "率").replace("银行", "央行")
 
 
 def test_correcting_leaves_no_trace_of_a_report(spawn, corrector, tmp_path, monkeypatch):

@@ -1,32 +1,17 @@
-"""The corrector's own rules, under a proposer that follows a table."""
+"""The pipeline, on sources that follow a table."""
+
+import pickle
+from dataclasses import replace
+from itertools import pairwise
 
 import pytest
-from asrfix.correct.decision import decide
+from fake_source import TableProposer, on_table
 from hypothesis import given
 from hypothesis import strategies as st
 
-from asrfix import Edit
-from asrfix.correct.corrector import Corrector
-from asrfix.models.proposals import Proposal
-from asrfix.text.view import View, tokenise
+from asrfix import Corrector, Edit, NBest, Terms
+from asrfix.formats.splice import splice
 from asrfix.text.windows import WINDOW, windows
-
-
-class TableProposer:
-    def __init__(self, table):
-        self.table = {tuple(tokenise(wrong)): tokenise(right) for wrong, right in table.items()}
-
-    def propose(self, lines):
-        assert all(0 < len(line) <= WINDOW for line in lines)
-        return [
-            [
-                Proposal(i, i + len(wrong), right, 0.9)
-                for wrong, right in self.table.items()
-                for i in range(len(line))
-                if tuple(line[i : i + len(wrong)]) == wrong
-            ]
-            for line in lines
-        ]
 
 
 def correct(text, table, min_confidence=0.5):
@@ -52,9 +37,95 @@ def test_unsure_proposals_are_dropped():
     assert correct("我门", {"门": "们"}, min_confidence=0.95).edits == []
 
 
-def test_the_surer_of_two_overlapping_proposals_wins():
-    proposals = [Proposal(0, 2, "公式", 0.6), Proposal(1, 2, "示", 0.8)]
-    assert decide(View.of("公试"), proposals, 0.5) == [Edit(1, 2, "试", "示", 0.8)]
+def test_candidates_for_one_place_share_one_posterior():
+    rows = [("公试", "公式", 0.0), ("公试", "公示", 1.0)]
+    assert on_table(rows).correct("看公试").edits == [Edit(2, 3, "试", "示", 0.576)]
+    (suggestion,) = on_table(rows, 0.6).correct("看公试").suggestions
+    assert (suggestion.before, suggestion.reason) == ("试", "low_confidence")
+    assert suggestion.error_probability == 0.788
+    assert [(a.text, a.confidence) for a in suggestion.alternatives] == [
+        ("示", 0.576),
+        ("式", 0.212),
+    ]
+
+
+def test_a_place_can_be_wrong_with_no_good_candidate():
+    (suggestion,) = on_table([("试", "式", 0.0)], none=2.0).correct("看公试").suggestions
+    assert (suggestion.reason, suggestion.error_probability) == ("no_candidate", 0.893)
+
+
+def test_a_change_is_as_sure_as_all_the_candidates_that_include_it():
+    rows = [("宾威", "濒威", 1.0), ("宾威", "濒危", 1.1)]
+    assert on_table(rows, 0.4).correct("宾威物种").text == "濒危物种"
+    assert on_table(rows, 0.8).correct("宾威物种").text == "濒威物种"
+
+
+def test_costly_features_decide_but_only_for_what_is_open():
+    corrector = on_table(
+        [("甲", "假", 9, -9), ("乙", "已", 0, 3), ("丙", "饼", 1, -3), ("丁", "钉", -9, 9)]
+    )
+    assert corrector.correct("甲，乙，丙，丁").text == "假，已，丙，丁"
+    assert sorted(corrector.model.sources[0].verified) == ["已", "饼"]
+
+
+def test_a_list_s_insertion_of_several_characters_stays_whole():
+    corrector = on_table([], nbest_listed=3.0)
+    assert corrector.correct(NBest(["我去北京", "我去了一趟北京"])).text == "我去了一趟北京"
+
+
+def test_a_document_pools_the_evidence_for_one_change():
+    corrector = on_table([("希克教", "锡克教", 3), ("希克人", "锡克人", -0.5)], pool_share=4.0)
+    lines = ["信希克教", "希克教的庙", "两位希克人"]
+    assert corrector.correct_many(lines)[2].text == "两位希克人"
+    assert corrector.correct_many(lines, context=True)[2].text == "两位锡克人"
+
+
+def test_a_document_that_looks_right_makes_the_corrector_careful():
+    corrector, doubtful = (
+        on_table([("门", "们", 9), ("在", "再", 0.3)], pool_error_rate=1.0),
+        "明天在说",
+    )
+    assert corrector.correct_many([doubtful, *["我门走吧"] * 99], context=True)[0].edits
+    assert not corrector.correct_many([doubtful, *["我们走吧"] * 99], context=True)[0].edits
+
+
+def test_a_listed_term_is_protected_and_an_unrelated_list_changes_nothing():
+    corrector = on_table([("门", "们", 2)])
+    assert corrector.correct("我门走", terms=["我门"]).text == "我门走"
+    assert corrector.correct("我门走", terms=["沈砚秋"]) == corrector.correct("我门走")
+
+
+def test_terms_survive_pickling():
+    terms = pickle.loads(pickle.dumps(Terms(["小红 -> 晓虹"])))
+    assert on_table([]).correct("小红来了", terms).text == "晓虹来了"
+
+
+def test_hallucinations_are_suggested_and_dropped_only_if_asked():
+    corrector, text = on_table([("门", "们", 9)]), "我门先看" + "这个问题" * 6
+    kept = corrector.correct(text)
+    assert kept.text == text.replace("门", "们")
+    assert [suggestion.reason for suggestion in kept.suggestions] == ["hallucination"]
+    assert corrector.correct(text, drop_hallucinations=True).text == "我们先看这个问题"
+
+
+pieces = st.text("甲乙丙", min_size=1, max_size=3)
+
+
+@given(
+    st.text("甲乙丙 ，", max_size=20),
+    st.lists(st.tuples(pieces, st.text("甲乙丁", max_size=3), st.floats(-3, 5)), max_size=5),
+    st.floats(0.05, 1),
+)
+def test_edits_and_suggestions_fit_the_text_and_never_overlap(text, rows, threshold):
+    corrector = on_table(rows, threshold)
+    result = corrector.correct(text)
+    assert splice(text, result.edits) == result.text
+    assert all(edit.confidence >= threshold for edit in result.edits)
+    assert result.text.count("，") == text.count("，")
+    places = sorted((each.start, each.end) for each in [*result.edits, *result.suggestions])
+    assert all(a[1] <= b[0] for a, b in pairwise(places))
+    assert all(text[each.start : each.end] == each.before for each in result.suggestions)
+    assert replace(corrector, min_confidence=1).correct(text).text == text
 
 
 @pytest.mark.parametrize(

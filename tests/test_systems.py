@@ -27,7 +27,7 @@ def test_a_system_learns_to_mend_new_sentences(architecture, tmp_path, corpus, t
     model["model"] = {"base_model": str(toy_base), "rank": 8, **settings}
     noise = {"sound_alikes": [str(corpus / "sounds")], "look_alikes": [str(corpus / "shapes")]}
     config = toy.write_config(tmp_path / "config.yaml", corpus, model, epochs, noise=noise)
-    cli("train", config, "dev.tune_decoding=true")
+    cli("train", config, "dev.fit_rescorer=true")
 
     corrector = asrfix.load(tmp_path / "out/model")
     for fault in [str, toy.substituted] if task == "spelling" else [str, *toy.FAULTS]:

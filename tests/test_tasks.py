@@ -6,16 +6,14 @@ from random import Random
 
 import pytest
 import toy
-from asrfix.correct.decision import decide
 from hypothesis import given
 from hypothesis import strategies as st
 from recipe import ROOT, run_recipe, stages_run
 
+from asrfix import Corrector
 from asrfix.errors import AsrfixError
-from asrfix.formats.splice import splice
 from asrfix.lang.zh.confusion_sets import read_alikes
-from asrfix.models.proposals import Proposal
-from asrfix.text.view import View
+from asrfix.models.proposals import Proposal, Proposing
 from asrfix.text.windows import sentence_windows
 from asrfix.training.config import read_config
 from asrfix.training.noise import Noise, Rates
@@ -24,7 +22,8 @@ CONFIGS = [p for t in ("sighan", "cged", "conll14") for p in sorted(ROOT.glob(f"
 
 
 def edited(text, start, end, tokens, lang, task):
-    return splice(text, decide(View.of(text), [Proposal(start, end, tokens, 0.9)], 0.5, lang, task))
+    proposer = Proposing(lambda lines: [[Proposal(start, end, tokens, 0.9)] for _ in lines])
+    return Corrector(proposer, 0.5, lang, task=task).correct(text).text
 
 
 @pytest.mark.parametrize(

@@ -133,7 +133,10 @@ def test_the_threshold_keeps_harm_within_its_limit():
             return [[Proposal(0, 1, "对", sureness[line[0]])] for line in lines]
 
     sets = {"dev": [Pair("甲", "对"), Pair("乙", "乙"), Pair("丙", "对"), Pair("丙", "对")]}
-    careful, bold = (validate_model(Eager(), sets, Goal(max_harm)) for max_harm in (0.0, 1.0))
+    careful, bold = (
+        validate_model(asrfix.Corrector(Eager(), 0), sets, Goal(max_harm, "zh"))
+        for max_harm in (0.0, 1.0)
+    )
     assert (careful.min_confidence, round(careful.merit), careful.harm) == (0.55, 33, 0)
     assert (bold.min_confidence, round(bold.merit), bold.harm) == (0.4, 67, 1)
 

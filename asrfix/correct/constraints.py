@@ -42,11 +42,15 @@ _NOT_SPOKEN = re.compile(
 
 
 def is_allowed(line: Tokens, candidate: Candidate, language: Language, task: Task) -> bool:
-    """What fails this is not even suggested. A term may bring any character with it."""
-    edits = candidate.edits(line)
-    return bool(
-        candidate.spelling or (edits and all(language.may_edit(*e[1:], task) for e in edits))
-    )
+    """What fails this is not even suggested.
+
+    A term may bring any character with it, and the lexicon may spell out a word's digit.
+    """
+    allowed = [
+        language.may_edit(old, new, task) or (candidate.origin == "lexicon" and old.isdigit())
+        for _, old, new in candidate.edits(line)
+    ]
+    return bool(candidate.spelling or (allowed and all(allowed)))
 
 
 @dataclass(frozen=True)

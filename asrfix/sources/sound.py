@@ -18,10 +18,11 @@ class SoundSource(Source):
 
     def features(self, segment: Segment, candidate: Candidate) -> Features:
         line, sounds, frequency = segment.line, self.sounds, self.sounds.log_frequencies
+        window = segment.window
         found: Features = defaultdict(float)
         found["sound.bias"] = 1
-        found["sound.short_line"] = math.log(min(len(line) / _USUAL_LINE, 1))
-        found["sound.line_edge"] = candidate.start == 0 or candidate.end == len(line)
+        found["sound.short_line"] = math.log(min(len(segment) / _USUAL_LINE, 1))
+        found["sound.line_edge"] = candidate.start == window.start or candidate.end == window.end
         around = line[max(candidate.start - _USUAL_LINE, 0) : candidate.end + _USUAL_LINE]
         # Talk is transcribed with its slips, and Taiwan's usage is not the model's.
         found["sound.spoken"] = not _FILLERS.isdisjoint(around)

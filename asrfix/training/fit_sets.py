@@ -1,9 +1,10 @@
 """The pair folders that a rescorer is fitted on, with whatever other evidence they hold."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
-from random import Random
 
 from pydantic import PositiveFloat, PositiveInt
 
@@ -35,7 +36,7 @@ class FitSet(Settings):
     # How many hypotheses of a list to use, and whether with their scores.
     nbest: PositiveInt | None = None
     scores: bool = True
-    # A fixed sample of this many lines, or the start of each document.
+    # About this many lines, from the start of each document.
     lines: PositiveInt | None = None
 
 
@@ -52,14 +53,12 @@ def _inputs(fit_set: FitSet, references: dict[str, str]) -> dict[str, str | NBes
 
 
 def _groups(fit_set: FitSet, ids: list[str]) -> dict[str, list[str]]:
-    if not fit_set.documents:
-        sample = set(Random(0).sample(ids, min(len(ids), fit_set.lines or len(ids))))
-        return {"": [name for name in ids if name in sample]}
     groups = defaultdict(list)
     for name in ids:
         groups[name.rpartition("-")[0]].append(name)
-    most = fit_set.lines and max(fit_set.lines // len(groups), 1)
-    return {document: names[:most] for document, names in groups.items()}
+    share = min((fit_set.lines or len(ids)) / (len(ids) or 1), 1)
+    kept = {document: names[: math.ceil(share * len(names))] for document, names in groups.items()}
+    return kept if fit_set.documents else {"": list(chain(*kept.values()))}
 
 
 def documents(fit_set: FitSet) -> Iterator[tuple[Evidence, list[Tokens]]]:

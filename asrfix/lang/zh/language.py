@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from asrfix.formats.splice import Edit
 from asrfix.lang.base import Language, Noiser, Slip
-from asrfix.lang.zh.numbers import SPOKEN_DIGITS, changes_number
+from asrfix.lang.zh.numbers import changes_number
 from asrfix.models.proposals import Proposal
 from asrfix.tasks import Task
 from asrfix.text.alignment import Tokens
@@ -38,7 +38,7 @@ class Mandarin(Language):
         """Only everyday Chinese may change. Grammar adds punctuation; spelling keeps the length."""
         if task == "spelling" and not (old and new):
             return False
-        return SPOKEN_DIGITS.get(old) == new or all(
+        return all(
             not token
             or (bool(HAN_RUN.fullmatch(token)) and in_gb2312(token))
             or (task == "grammar" and token in _PUNCTUATION)

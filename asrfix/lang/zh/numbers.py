@@ -16,11 +16,12 @@ _UNIT = (
     "|[公毫千微纳][克斤升米里顷瓦安]|小时|[美欧日港]元|英镑)"
 )
 _CLASSIFIER = "[个位名人次回遍件条张只本份台辆架家间层楼床片粒支袋盒瓶杯碗箱套项批期届页章节级场笔]"
-_PREFIX = "(?:第|初|周|星期|礼拜|分之|零下|负)"
-_RUN = f"{_NUMERAL}+(?:[点.]{_NUMERAL}+)*"
+_PREFIX = "(?:第|初|周|星期|礼拜|零下|负)"
+_MORE = f"(?:(?:[点.]|分之)?{_NUMERAL})"
+_RUN = f"{_NUMERAL}{_MORE}*"
 # Something that is certainly a number: a long run, or a numeral with a unit or a prefix.
 _NUMBER = re.compile(
-    f"(?P<value>{_PREFIX}{_RUN}|(?=.{_NUMERAL}){_RUN}|{_RUN}(?=[多余]?(?:{_UNIT}|{_CLASSIFIER})))"
+    f"(?P<value>{_PREFIX}{_RUN}|{_NUMERAL}{_MORE}+|{_RUN}(?=[多余]?(?:{_UNIT}|{_CLASSIFIER})))"
     f"[多余]?(?:{_UNIT})?"
 )
 _LONE_NUMERAL = re.compile(f"[{_PLAIN}]")

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from tqdm import trange
 
-from asrfix.engines.onnx_encoder import ENCODER, OUTPUT_LAYER, PROBE, PROBE_ONES
+from asrfix.engines.onnx_encoder import ENCODER, OUTPUT_LAYER, PROBE, PROBE_ONES, PROBE_WEIGHTS
 from asrfix.engines.onnx_graph import FLOAT, INTEGER, RECTIFIED, SIGNED, Graph
 from asrfix.lang.zh.pinyin import Floats
 from asrfix.models.folder import ModelFolder
@@ -131,5 +131,5 @@ def convert(folder: ModelFolder, base: Path, output: Path) -> None:
     logits = head.product(head.input("meaning", FLOAT, "position", vectors.shape[1]), vectors)
     head.save(output / OUTPUT_LAYER, head.op("Add", logits, folder.tensors["output_bias"]))
     ones = probe.input("ones", FLOAT, *PROBE_ONES.shape)
-    probe.save(output / PROBE, probe.product(ones, PROBE_ONES))
+    probe.save(output / PROBE, probe.product(ones, PROBE_WEIGHTS))
     shutil.copyfile(base / "vocab.txt", output / "vocab.txt")

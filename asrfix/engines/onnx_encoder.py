@@ -22,6 +22,8 @@ from asrfix.settings import validate
 
 ENCODER, OUTPUT_LAYER, PROBE = "encoder.onnx", "output.onnx", "probe.onnx"
 PROBE_ONES = np.ones((4, 64), np.float32)
+# Each pair of neighbours cancels, while any other pairing of these weights would overflow.
+PROBE_WEIGHTS = np.tile(np.float32([1, -1, 1, -1, -1, 1]), (4, 11))[:, :64]
 
 
 def open_session(path: Path, threads: int, careful: bool = False) -> Any:
@@ -39,9 +41,9 @@ def open_session(path: Path, threads: int, careful: bool = False) -> Any:
 
 
 def _overflows(folder: Path) -> bool:
-    """Processors without VNNI clip sums of bytes, unless told to take a slower way."""
+    """Whether the kernel clips sums that `quantised` holds safe, and must take a slower way."""
     (sums,) = open_session(folder / PROBE, 1).run(None, {"ones": PROBE_ONES})
-    return not np.allclose(sums, PROBE_ONES.shape[1], rtol=0.01)
+    return not np.allclose(sums, 0, atol=0.01)
 
 
 class _Engine:

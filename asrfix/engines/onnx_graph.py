@@ -81,6 +81,11 @@ class Graph:
 
 
 def quantised(weight: Floats) -> tuple[NDArray[np.int8], Floats]:
-    """Whole numbers, and each row's scale."""
-    scales = np.abs(weight).max(axis=1, initial=1e-8) / 127
+    """Whole numbers, and each row's scale.
+
+    Processors without VNNI add the products of two neighbouring weights in 16 bits. Keeping each
+    pair's sum within a byte costs under half a bit, and spares them a much slower kernel.
+    """
+    pairs = np.add.reduceat(weight, range(0, weight.shape[1], 2), axis=1)
+    scales = np.abs(np.hstack([weight, pairs])).max(axis=1, initial=1e-8) / 127
     return np.rint(weight / scales[:, None]).astype(np.int8), scales

@@ -17,7 +17,8 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 # These download or train a model, read evaluation data, or start a browser.
-SLOW_FIXTURES = {"corrector", "data", "toy_base", "corpus", "browser"}
+SLOW_FIXTURES = {"corrector", "data", "toy_base", "corpus", "browser", "english"}
+SLOW_FILES = {"test_espnet.py", "test_autoregressive.py", "test_cluster.py"}
 # Each worker holds PyTorch and a model or two.
 MOST_WORKERS = 4
 
@@ -37,7 +38,7 @@ def pytest_collection_modifyitems(items):
     # The longest file starts first, so that the workers finish together.
     items.sort(key=lambda item: item.path.name != "test_espnet.py")
     for item in items:
-        if SLOW_FIXTURES & set(item.fixturenames) or item.path.name == "test_espnet.py":
+        if SLOW_FIXTURES & set(item.fixturenames) or item.path.name in SLOW_FILES:
             item.add_marker(pytest.mark.slow)
 
 

@@ -77,6 +77,7 @@ def test_noise_sounds_alike_and_keeps_case_and_punctuation():
     assert all(word.lower() in pronunciations() and word[0].isupper() for word in words)
 
 
+@pytest.mark.slow
 def test_the_pairs_recipe_trains_on_english(tmp_path):
     who, what = ["WE", "THEY", "YOU", "I"], ["WRITE LETTERS", "SEE SHIPS", "DON'T KNOW WHY"]
     when = [f"{a} {b}" for a in ("ON", "EVERY", "NEXT") for b in ("MONDAY", "FRIDAY", "SUNDAY")]

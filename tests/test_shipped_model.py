@@ -65,6 +65,7 @@ def test_the_readme_example(cli, tmp_path):
     assert json.loads(cli(*command, "--hyp", tmp_path / "corrected"))["werr"] > 50
 
 
+@pytest.mark.slow
 def test_the_wheel_carries_the_model_and_works_alone(tmp_path):
     source = copytree(
         ROOT, tmp_path / "source", ignore=ignore_patterns(".*", "exp", "build", "*.egg-info")

@@ -166,6 +166,7 @@ def test_the_cged_recipe_with_an_ensemble(tmp_path, toy_base):
     assert record["task_scores"]["position"]["f_score"] == 100
 
 
+@pytest.mark.slow
 def test_the_conll_recipe_reads_m2(tmp_path):
     def m2(name, things):
         edit = "A 1 2|||SVA|||likes|||REQUIRED|||-NONE-|||0\n"

@@ -30,6 +30,7 @@ from asrfix.formats.edit_files import SavedEdits, edit_line
 from asrfix.formats.lines import check_encoding, name_of
 from asrfix.formats.readers import format_of, read_blocks
 from asrfix.formats.splice import Edit, Suggestion
+from asrfix.lang import DEFAULT_LANGUAGE
 
 _LINE_BY_LINE = ("text", "kaldi", "jsonl", "trn")
 
@@ -93,7 +94,7 @@ class _Run:
         if isinstance(loaded := self.corrector.corrector, Corrector):
             return loaded.lang
         # Only the shards load a model.
-        return self.options.lang or (None if self.options.model else "zh")
+        return self.options.lang or (None if self.options.model else DEFAULT_LANGUAGE)
 
     def source(self, job: Job) -> Input:
         options = self.options

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from asrfix.correct.decision import is_correctable
 from asrfix.formats.blocks import Transcript
 from asrfix.formats.splice import Edit, Suggestion
+from asrfix.lang import language
 from asrfix.text.view import View
 
 _MOST_PLACES = 10
@@ -15,7 +15,7 @@ def _is_other_language(text: str, lang: str) -> bool:
     """Numbers and marks such as `<unk>` belong to no language."""
     views = [View.of(line) for line in text.splitlines()]
     has_words = any(token[0].isalpha() for view in views for token in view.tokens)
-    return has_words and not any(is_correctable(view, lang) for view in views)
+    return has_words and not any(map(language(lang).is_correctable, views))
 
 
 @dataclass

@@ -65,6 +65,8 @@ def fingerprints(config: TrainConfig) -> list[str]:
     unrelated = {"paths", "output", "noise", "stages", "dev", "checkpoint_seconds", "card"}
     # These two have done their work on the stages.
     unrelated |= {"skip", "mask_ratio"}
+    # No weight depends on the lexicon.
+    unrelated |= {"word_counts"}
     left_out: dict[str, Any] = dict.fromkeys(unrelated, True) | {"model": {"decoding"}}
     digest = hashlib.sha256(
         config.model_dump_json(exclude=left_out, exclude_defaults=True).encode()

@@ -22,11 +22,16 @@ test=("$data"/asr/{test/aishell1_fastcorrect,test/aishell1_wenet,train/magicdata
 
 set_paths() { path_settings=("paths.data=$(yaml_string "$data")" "paths.work=$(yaml_string "$exp")"); }
 
+prepare() {
+  python "$root/local/prepare_shipped.py" "$data" "$exp"
+  python "$root/local/prepare_lexicon.py" "$data" "$exp/words.tsv"
+  python "$root/local/prepare_rescorer.py" "$data" "$exp/rescorer"
+}
+
 set_up train
 align_pairs
 # This model's text is noised on the fly, so stage 5 only lays it out.
-run_stage 5 "clean text" "$exp/text" \
-  --from "$data/corpus" "${train[@]}" "$root/local/prepare_shipped.py" -- \
-  python "$root/local/prepare_shipped.py" "$data" "$exp"
+run_stage 5 "clean text, words and the rescorer's sets" "$exp"/{text,words.tsv,rescorer} \
+  --from "$data"/{corpus,lexicon,asr} "$root"/local/prepare_*.py -- prepare
 train_corrector "$exp/text"
 score_tests

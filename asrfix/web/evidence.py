@@ -5,10 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from asrfix.correct.corrector import Corrector, as_terms
+from asrfix.correct.corrector import Corrector
 from asrfix.correct.files import FileCorrector
 from asrfix.formats.references import read_reference
 from asrfix.formats.term_lists import read_terms
+from asrfix.sources.terms import Terms
 
 Role = Literal["terms", "references"]
 READERS: dict[Role, Callable[[Path], object]] = {"terms": read_terms, "references": read_reference}
@@ -19,5 +20,5 @@ def file_corrector(
 ) -> FileCorrector:
     """Term lists among `files` take the place of the corrector's own."""
     if terms := [term for path in files.get("terms", ()) for term in read_terms(path)]:
-        corrector = replace(corrector, terms=as_terms(terms))
+        corrector = replace(corrector, terms=Terms(terms))
     return FileCorrector(corrector, context)

@@ -52,7 +52,7 @@ def retyped(text: str, marks: Sequence[Decision], typed: str) -> list[tuple[Piec
     pieces = list(_pieces(text, marks)) or [Piece(0, 0, "")]
     shown = "".join(piece.shown for piece in pieces)
     owners = [i for i, piece in enumerate(pieces) for _ in piece.shown]
-    for tag, start, end, new_start, new_end in Levenshtein.opcodes(shown, typed):
+    for tag, start, end, new_start, new_end in Levenshtein.opcodes(shown, typed).as_list():
         if tag == "insert":
             # New text joins what is beside it: an empty mark, any mark, or else a word.
             first = owners[start - 1] if start else 0

@@ -8,7 +8,10 @@ export const isChanged = (mark) => mark.text !== mark.before;
 
 const overlap = (a, b) => byPosition(a, b) === 0 || (a.start < b.end && b.start < a.end);
 const byDoubt = (a, b) => b.doubt - a.doubt || byPosition(a, b);
-const kindOf = (mark) => mark.term ?? JSON.stringify([mark.before, mark.alternatives[0]?.text]);
+const isSameQuestion = (a, b) =>
+  a.term
+    ? a.term === b.term
+    : a.before === b.before && a.alternatives[0]?.text === b.alternatives[0]?.text;
 
 export function decisionOf({ cue, start, end, before, text, term }) {
   return { cue, start, end, before, text, term };
@@ -82,6 +85,7 @@ export class Review {
   /** Each is `{ id, decisions }`. Later ones overrule earlier ones. */
   steps = [];
   byDoubt = false;
+  #all = null;
 
   constructor(cues) {
     this.cues = cues;
@@ -97,6 +101,7 @@ export class Review {
   update(cues = this.cues.keys()) {
     const decisions = this.steps.flatMap((step) => step.decisions);
     const layers = [this.found, this.alikes, decisions].map(groupByCue);
+    this.#all = null;
     return [...cues].filter((cue) => {
       const old = this.marks[cue];
       const its = layers.map((layer) => layer.get(cue) ?? []);
@@ -116,7 +121,8 @@ export class Review {
   }
 
   all() {
-    return this.marks.flat();
+    this.#all ??= this.marks.flat();
+    return this.#all;
   }
 
   /** The mark that now stands where `place` was. */
@@ -136,11 +142,10 @@ export class Review {
 
   /** The mark itself, and the undecided ones that ask the same question. */
   occurrences(mark) {
-    const kind = kindOf(mark);
     return [
       mark,
       ...this.all().filter(
-        (other) => !other.decided && byPosition(other, mark) && kindOf(other) === kind,
+        (other) => !other.decided && byPosition(other, mark) && isSameQuestion(mark, other),
       ),
     ];
   }

@@ -1,7 +1,9 @@
 """The server's side of the review page."""
 
 import signal
+from importlib.resources import files
 from itertools import pairwise
+from typing import get_args
 
 import pytest
 import urllib3
@@ -11,7 +13,7 @@ from hypothesis import strategies as st
 
 from asrfix.errors import AsrfixError
 from asrfix.formats.blocks import HIDDEN, Input
-from asrfix.formats.splice import Edit, splice
+from asrfix.formats.splice import Edit, Reason, splice
 from asrfix.web.review.decisions import Decision
 from asrfix.web.review.document import Document
 from asrfix.web.review.retyping import retyped, visible
@@ -100,6 +102,11 @@ def test_terms_are_learnt(lines, typed, phrases, term, alikes):
 def test_sound_alikes_cross_scripts_but_not_punctuation():
     places = SoundIndex(["請瀋艷秋來", "沈，燕秋", "深秋"]).find("沈砚秋")
     assert places == [(0, 1, 4)]
+
+
+def test_the_page_can_word_every_reason():
+    strings = (files("asrfix.web") / "static/strings.js").read_text("utf-8")
+    assert [reason for reason in get_args(Reason) if f"  {reason}: [" not in strings] == []
 
 
 def test_only_the_given_files_are_served_and_only_with_the_token(tmp_path):

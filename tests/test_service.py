@@ -137,7 +137,7 @@ def test_results_are_the_commands(serve, corrector, cli, tmp_path):
         (b'{"lines": ["\xff"]}', "parsing"),
         (b"[" * 100_000, "parsing"),
         (b'{"lines": "a"}', "lines: "),
-        (b'{"lines": ["a", 5]}', "lines.1"),
+        (b'{"lines": ["a", 5]}', "lines.1: "),
         (b'{"lines": ["\\ud800"]}', "lines.0"),
         (b'{"lines": [], "\\ud800": 1}', "unicode"),
         (b'{"lines": [{"nbest": []}]}', "lines.0: an n-best list holds"),

@@ -1,6 +1,7 @@
 """The app that `asrfix serve` and `asrfix review` share, and the server that runs it."""
 
 import os
+import re
 import signal
 import socket
 from collections.abc import Callable
@@ -15,6 +16,9 @@ from asrfix import __version__
 from asrfix.errors import AsrfixError, one_line
 from asrfix.web.guard import Guard, Limits, is_loopback
 
+# pydantic names a union's member by its type, among the keys that lead to a bad value.
+_UNION_MEMBER = re.compile(r"constrained-str|[A-Z]\w+")
+
 
 def _problem(status: int, describe: Callable[..., str]) -> Callable[..., JSONResponse]:
     def answer(_: Request, error: Exception) -> JSONResponse:
@@ -26,7 +30,8 @@ def _problem(status: int, describe: Callable[..., str]) -> Callable[..., JSONRes
 def _invalid(error: RequestValidationError) -> str:
     # Of a union's complaints, the deepest is about the member that was meant.
     problem = max(error.errors(), key=lambda each: len(each["loc"]))
-    place = ".".join(map(str, problem["loc"][1:] or problem["loc"]))
+    keys = map(str, problem["loc"][1:] or problem["loc"])
+    place = ".".join(key for key in keys if not _UNION_MEMBER.fullmatch(key))
     hint = "; send JSON, as application/json" if isinstance(problem["input"], bytes) else ""
     return f"{place.encode(errors='replace').decode()}: {problem['msg']}{hint}"
 

@@ -77,7 +77,7 @@ const STRINGS = {
   order: ["Order", "顺序"],
   byPosition: ["By position", "按位置"],
   byDoubt: ["By doubt", "按可疑程度"],
-  autoplay: ["At each mark", "每处自动播放"],
+  autoplay: ["Autoplay", "每处自动播放"],
   original: ["original", "原文"],
   nothing: ["(nothing)", "（无）"],
   wrong: ["{0} likely wrong", "出错概率 {0}"],

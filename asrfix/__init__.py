@@ -16,6 +16,8 @@ from asrfix.formats.splice import Correction, Edit, Suggestion
 
 if TYPE_CHECKING:
     from asrfix.correct.corrector import Corrector
+    from asrfix.correct.llm import Llm
+    from asrfix.formats.other_transcripts import OtherTranscript
     from asrfix.sources.terms import GivenTerms, Terms
 
 __all__ = [
@@ -23,7 +25,9 @@ __all__ = [
     "Correction",
     "Corrector",
     "Edit",
+    "Llm",
     "NBest",
+    "OtherTranscript",
     "Suggestion",
     "Terms",
     "espnet",
@@ -31,7 +35,12 @@ __all__ = [
 ]
 __version__ = "0.3.0"
 # Imported when asked for, so that scoring and noising start without the engine.
-_LAZY = {"Corrector": "asrfix.correct.corrector", "Terms": "asrfix.sources.terms"}
+_LAZY = {
+    "Llm": "asrfix.correct.llm",
+    "OtherTranscript": "asrfix.formats.other_transcripts",
+    "Corrector": "asrfix.correct.corrector",
+    "Terms": "asrfix.sources.terms",
+}
 
 
 def __getattr__(name: str) -> Any:

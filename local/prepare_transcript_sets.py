@@ -141,7 +141,7 @@ def mandarin(dev: Path, rng: Random) -> Iterator[tuple[str, Document]]:
     for n, (ref, (hyp,)) in enumerate(episodes):
         written = script(ref, list(episodes[n - 1].ref.values()), rng)
         written = reworded(written, (0, 0.05, 0, 0.4)[n % 4], rng)
-        yield "commentary_script", _disputed(Document(ref, [hyp, written]), 28, rng)
+        yield "commentary_script", _disputed(Document(ref, [hyp, written]), 22, rng)
     for ref, (hyp,) in episodes[:3]:
         # Checked text, beside a draft that is worse.
         yield "commentary_draft", _disputed(Document(ref, [ref, hyp]), 20, rng)

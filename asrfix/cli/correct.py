@@ -23,11 +23,13 @@ from asrfix.cli.progress import Failures, Progress, tell
 from asrfix.cli.summary import Summary
 from asrfix.correct.corrector import Corrector
 from asrfix.correct.files import Corrected, FileCorrector
+from asrfix.correct.llm import Llm
 from asrfix.errors import AsrfixError
 from asrfix.files import text_writer
 from asrfix.formats.blocks import Block, Input, Transcript
 from asrfix.formats.edit_files import SavedEdits, edit_line
 from asrfix.formats.lines import check_encoding, name_of
+from asrfix.formats.other_transcripts import read_other
 from asrfix.formats.readers import format_of, read_blocks
 from asrfix.formats.splice import Edit, Suggestion
 from asrfix.lang import DEFAULT_LANGUAGE
@@ -60,6 +62,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for name, better in (("scores", "higher"), ("costs", "lower")):
         about = f"a table for --format nbest, where {better} is better; repeatable"
         add(f"--{name}", type=Path, action="append", default=[], metavar="FILE", help=about)
+    about = "another transcript of the same speech, in any format; repeatable"
+    add("--also", type=Path, action="append", default=[], metavar="FILE", help=about)
+    add("--llm", metavar="URL", help="send the text to this OpenAI-compatible server for a rewrite")
+    add("--llm-model", metavar="NAME", help="the model that --llm asks")
     add("--edits", type=Path, metavar="FILE", help="write each edit there, as JSON Lines")
     add(
         "--suggestions",
@@ -78,13 +84,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 class _Run:
     options: argparse.Namespace
     saved: SavedEdits | None
+    also: dict[str, list[Transcript]]
+    llm: Llm | None
 
     @cached_property
     def corrector(self) -> FileCorrector:
         options = self.options
         near = options.decode_dir or Path("corrected" if options.output == "-" else options.output)
         return FileCorrector(
-            corrector_of(options, near), options.context, options.nbest, options.script
+            corrector_of(options, near),
+            options.context,
+            options.nbest,
+            options.script,
+            also=self.also,
+            llm=self.llm,
         )
 
     @property
@@ -184,11 +197,27 @@ def _held_back(stream: IO[str] | None, several: bool) -> Iterator[IO[str] | None
         stream.writelines(held)
 
 
+def _other_transcripts(
+    options: argparse.Namespace, job: Job
+) -> tuple[dict[str, list[Transcript]], Llm | None]:
+    if (options.llm is None) != (options.llm_model is None):
+        raise AsrfixError("--llm and --llm-model go together")
+    if (options.also or options.llm) and (options.apply or options.nj > 1 or options.slurm):
+        raise AsrfixError("--also and --llm cannot go with --apply, --nj or --slurm")
+    first = Input(job.source, options.format, options.field, options.encoding)
+    also = {str(path): read_other(path, first) for path in options.also}
+    return also, None if options.llm is None else Llm(options.llm, options.llm_model)
+
+
 def run(options: argparse.Namespace) -> None:
     if options.apply and options.suggestions:
         raise AsrfixError("--apply runs no model, so it has no --suggestions")
     options.encoding, jobs = check_encoding(options.encoding), plan_jobs(options)
-    work = _Run(options, SavedEdits(options.apply) if options.apply else None)
+    work = _Run(
+        options,
+        SavedEdits(options.apply) if options.apply else None,
+        *_other_transcripts(options, jobs[0]),
+    )
     failures = Failures(several=len(jobs) > 1)
     sizes = {}
     for job in jobs:
@@ -219,5 +248,7 @@ def run(options: argparse.Namespace) -> None:
         work.saved.check_used()
     for line in summary.report():
         tell(line)
+    if work.llm and (losses := work.llm.losses()):
+        tell(losses)
     if failures.count:
         raise AsrfixError(f"{failures.count} of {len(jobs)} files failed; the others are done")

@@ -1,8 +1,9 @@
 """Choose the sources for a model and for the evidence that a call brings."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from asrfix.formats.other_transcripts import GivenTranscript, as_others
 from asrfix.models.phonetic_bert.passes import PhoneticModel
 from asrfix.models.proposals import Proposer
 from asrfix.sources.base import Source
@@ -24,6 +25,7 @@ class Evidence:
     utterances: Sequence[Utterance]
     terms: Terms | None = None
     context: bool = False
+    transcripts: Source | None = None
 
     @property
     def has_lists(self) -> bool:
@@ -31,7 +33,17 @@ class Evidence:
 
     @property
     def is_bare(self) -> bool:
-        return not (self.has_lists or self.context or self.terms)
+        return not (self.has_lists or self.context or self.terms or self.transcripts)
+
+
+def aligned(utterances: Sequence[Utterance], also: Iterable[GivenTranscript]) -> Source | None:
+    """The source for the other transcripts of a whole recording, if there are any."""
+    if not (others := as_others(also)):
+        return None
+    # Slow to import, for its pinyin tables.
+    from asrfix.sources.transcripts import Transcripts
+
+    return Transcripts(utterances, others)
 
 
 @dataclass(frozen=True)
@@ -50,6 +62,8 @@ class Model:
         """In order of precedence, which settles a candidate's origin."""
         if evidence.terms:
             yield from evidence.terms.sources(self.phonetic)
+        if evidence.transcripts:
+            yield evidence.transcripts
         if evidence.has_lists:
             yield NBestSource(self.phonetic.sounds.toneless_of if self.phonetic else str.lower)
 

@@ -44,10 +44,13 @@ _NOT_SPOKEN = re.compile(
 def is_allowed(line: Tokens, candidate: Candidate, language: Language, task: Task) -> bool:
     """What fails this is not even suggested.
 
-    A term may bring any character with it, and the lexicon may spell out a word's digit.
+    A term or a transcript may bring any character, and the lexicon may spell out a word's digit.
     """
+    is_heard = candidate.origin == "transcript" and task == "asr"
     allowed = [
-        language.may_edit(old, new, task) or (candidate.origin == "lexicon" and old.isdigit())
+        is_heard
+        or language.may_edit(old, new, task)
+        or (candidate.origin == "lexicon" and old.isdigit())
         for _, old, new in candidate.edits(line)
     ]
     return bool(candidate.spelling or (allowed and all(allowed)))
@@ -71,8 +74,8 @@ class Constraints:
             line[candidate.end : candidate.end + _REACH],
         )
         old, new = line[candidate.start : candidate.end], candidate.tokens
-        # The recogniser heard the speech, so its own second choice may stand.
-        if not option.features.get("nbest.listed"):
+        # The recogniser heard the speech, so its second choice may stand. So may two others'.
+        if not any(map(option.features.get, ("nbest.listed", "transcripts.seconded"))):
             if language.changes_number(left, old, new, right):
                 return "number"
             if language.negations([*left, *old, *right]) != language.negations(

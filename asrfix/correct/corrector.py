@@ -1,17 +1,18 @@
 """Lines in, corrections out."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import chain, count, islice
 from typing import Any
 
-from asrfix.correct.assembly import Evidence, Model, sources_for
+from asrfix.correct.assembly import Evidence, Model, aligned, sources_for
 from asrfix.correct.constraints import Constraints
 from asrfix.correct.hallucinations import find_hallucinations, with_hallucinations
 from asrfix.correct.pipeline import Pipeline
 from asrfix.correct.rescorer import ConfusionSet
 from asrfix.correct.selection import Selector
 from asrfix.formats.nbest import NBest
+from asrfix.formats.other_transcripts import GivenTranscript
 from asrfix.formats.splice import Correction
 from asrfix.lang import DEFAULT_LANGUAGE, language
 from asrfix.models.proposals import Proposer
@@ -56,6 +57,7 @@ class Corrector:
         terms: GivenTerms = None,
         context: bool = False,
         *,
+        also: Sequence[GivenTranscript] = (),
         drop_hallucinations: bool = False,
     ) -> list[Correction]:
         """Give the same results as `correct` on each line, several times faster.
@@ -64,14 +66,19 @@ class Corrector:
             texts: Lines, n-best lists or both.
             terms: Lines of a term list, its path or a `Terms`, in place of the corrector's own.
             context: Take the lines as one document, so that they can help each other.
+            also: Other transcripts of the same speech, each a list of lines cut anywhere.
             drop_hallucinations: Remove loops and invented credits, which are otherwise suggested.
         """
         if isinstance(texts, str):
             raise TypeError("correct_many takes a list of lines; use correct for one line")
         corrections: list[Correction] = []
-        listed, remaining = self.terms if terms is None else as_terms(terms), enumerate(texts)
-        while lines := [Utterance.of(text, number) for number, text in islice(remaining, CHUNK)]:
-            found = self.confusion_sets(Evidence(lines, listed, context))
+        listed = self.terms if terms is None else as_terms(terms)
+        remaining: Iterator[Utterance] = map(Utterance.of, texts, count())
+        # Alignment must see the whole recording.
+        whole = list(remaining) if also else []
+        transcripts, remaining = aligned(whole, also), chain(whole, remaining)
+        while lines := list(islice(remaining, CHUNK)):
+            found = self.confusion_sets(Evidence(lines, listed, context, transcripts=transcripts))
             invented = find_hallucinations([line.view.text for line in lines], context)
             for line, sets, removals in zip(lines, found, invented, strict=True):
                 correction = self.select(line.view, sets, listed)

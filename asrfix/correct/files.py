@@ -1,19 +1,22 @@
 """Correct a file's blocks: as they arrive, or a whole document at once."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain, count
 from operator import attrgetter
 from typing import NamedTuple
 
 from asrfix.correct.corrector import Corrector
+from asrfix.correct.llm import Llm
 from asrfix.correct.scripts import traditional_by_company, with_conversion
 from asrfix.correct.sentences import Sentence, sentences
 from asrfix.correct.sharding import ShardedCorrector
 from asrfix.correct.streaming import arrivals, chunks
 from asrfix.formats.blocks import Block, Transcript, fits
+from asrfix.formats.other_transcripts import OtherTranscript, paired
 from asrfix.formats.splice import Correction, Edit, Suggestion
+from asrfix.sources.terms import Terms
 
 
 class Corrected(NamedTuple):
@@ -32,17 +35,21 @@ class FileCorrector:
         context: Whether the file is one document. None says so of transcripts that have times.
         nbest: How many candidates of a list to use; None takes all.
         script: "simplified" or "traditional", to write all Chinese in.
+        also: The rows of other transcripts of the file's speech, by name.
+        llm: Gives one more transcript.
     """
 
     corrector: Corrector | ShardedCorrector
     context: bool | None = None
     nbest: int | None = None
     script: str | None = None
+    also: Mapping[str, Sequence[Transcript]] = field(default_factory=dict)
+    llm: Llm | None = None
 
     def correct(self, blocks: Iterable[Block], live: bool = False) -> Iterator[list[Corrected]]:
         """Yield the blocks in order, a batch at a time. A `live` source is never waited for."""
-        if isinstance(self.corrector, ShardedCorrector):
-            # Shards start once, so they take the whole input.
+        if isinstance(self.corrector, ShardedCorrector) or self.also or self.llm:
+            # Shards start once and recordings align whole, so they take the whole input.
             return iter([self._correct(list(chunks(blocks)))])
         # Neither a document's parts nor its sentences may depend on when its lines arrive.
         if live and not self.context:
@@ -59,13 +66,25 @@ class FileCorrector:
         if isinstance(self.corrector, ShardedCorrector):
             corrections = self.corrector.correct_documents(documents, context)
         else:
-            corrections = self.corrector.correct_many(list(chain(*documents)), context=context)
+            also = self._others(list(chain(*groups)), self.corrector.terms)
+            corrections = self.corrector.correct_many(chain(*documents), context=context, also=also)
         remaining = iter(corrections)
         return [
             corrected
             for part, group in zip(parts, groups, strict=True)
             for corrected in _located(part, group, self._finished(group, remaining))
         ]
+
+    def _others(self, group: list[Sentence], terms: Terms | None) -> list[OtherTranscript]:
+        firsts = [sentence.first_cue for sentence in group]
+        others = [
+            paired(firsts, [replace(s.first_cue, text=s.text) for s in sentences(rows)], name)
+            for name, rows in self.also.items()
+        ]
+        if self.llm:
+            lines = [sentence.text for sentence in group]
+            others.append(self.llm.rewrite(lines, terms.texts if terms else ()))
+        return others
 
     def _prepared(self, transcript: Transcript) -> Transcript:
         if transcript.nbest and self.nbest:

@@ -8,13 +8,14 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from asrfix.correct.constraints import is_allowed
 from asrfix.correct.pooling import add_pooled_features
-from asrfix.correct.rescorer import ConfusionSet, Option, confusion_sets, rescore
+from asrfix.correct.rescorer import ConfusionSet, Option, confusion_sets, rescore, score
 from asrfix.lang.base import Language
 from asrfix.models.rescorer_weights import RescorerWeights
-from asrfix.sources.base import Candidate, Features, Segment, Source
+from asrfix.sources.base import Candidate, Features, Segment, Source, Weighed
 from asrfix.sources.utterance import Utterance
 from asrfix.tasks import Task
 from asrfix.text.windows import sentence_windows
@@ -46,12 +47,25 @@ class Pipeline:
             segments, self.model.in_batches(self._batch, segments), strict=True
         ):
             found[segment.utterance] += sets
+        self._pool(found)
         if context:
             add_pooled_features(utterances, list(found.values()))
             for sets in found.values():
                 for confusion_set in sets:
                     rescore(confusion_set, self.weights)
         return list(found.values())
+
+    def _pool(self, found: dict[Utterance, list[ConfusionSet]]) -> None:
+        places = [(u, each, o) for u, sets in found.items() for each in sets for o in each.options]
+        rows = [Weighed(utterance, o.candidate, o.features) for utterance, _, o in places]
+        weigh, changed = partial(score, self.weights.pruning.candidate), set()
+        for source in self.sources:
+            pooled = source.pooled_features(rows, weigh)
+            for (_, confusion_set, option), features in zip(places, pooled, strict=False):
+                option.features |= features
+                changed.add(confusion_set)
+        for confusion_set in changed:
+            rescore(confusion_set, self.weights)
 
     def _batch(self, segments: list[Segment]) -> list[list[ConfusionSet]]:
         sources = [source.read(segments) for source in self.sources]

@@ -1,7 +1,7 @@
 """Another transcript of the same speech, and which lines its ids or times point to."""
 
 from bisect import bisect_left
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -26,6 +26,19 @@ class OtherTranscript:
     name: str = ""
     counterparts: Sequence[int | None] = ()
     must_match: bool = True
+
+
+GivenTranscript = OtherTranscript | Sequence[str]
+
+
+def as_others(given: Iterable[GivenTranscript]) -> list[OtherTranscript]:
+    others = []
+    for number, each in enumerate(given):
+        other = each if isinstance(each, OtherTranscript) else OtherTranscript(each)
+        if isinstance(other.lines, str) or not all(isinstance(x, str) for x in other.lines):
+            raise TypeError("also takes a list of transcripts, each a list of lines")
+        others.append(replace(other, name=other.name or f"also[{number}]"))
+    return others
 
 
 def read_other(path: Path, first: Input) -> list[Transcript]:

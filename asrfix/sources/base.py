@@ -93,6 +93,14 @@ class Segment:
         return self.line[self.window.start : self.window.end]
 
 
+class Weighed(NamedTuple):
+    """A candidate, with the cheap features that all sources gave it."""
+
+    utterance: Utterance
+    candidate: Candidate
+    features: Features
+
+
 class Source:
     """Proposes candidates, and describes any candidate, whoever proposed it.
 
@@ -122,3 +130,9 @@ class Source:
     def costly_features(self, items: Sequence[tuple[Segment, Candidate]]) -> Sequence[Features]:
         """Features that need a further model pass. Only the candidates that survive get them."""
         return [{}] * len(items)
+
+    def pooled_features(
+        self, rows: Sequence[Weighed], weigh: Callable[[Features], float]
+    ) -> Iterable[Features]:
+        """Features that need all lines' candidates, if any. `weigh` gives features' log-odds."""
+        return ()

@@ -56,6 +56,10 @@ class Terms:
     def __reduce__(self) -> tuple[Callable[..., "Terms"], tuple]:
         return Terms, (self._all,)
 
+    @property
+    def texts(self) -> list[str]:
+        return [term.text for term in self._all]
+
     def spans(self, tokens: Tokens) -> list[Span]:
         return [found.span for found in self._present.find(tokens)]
 

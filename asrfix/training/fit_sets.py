@@ -8,11 +8,12 @@ from pathlib import Path
 
 from pydantic import PositiveFloat, PositiveInt
 
-from asrfix.correct.assembly import Evidence
+from asrfix.correct.assembly import Evidence, aligned
 from asrfix.correct.corrector import CHUNK
 from asrfix.formats.blocks import Input
 from asrfix.formats.decode_folder import has_lists
 from asrfix.formats.nbest import NBest
+from asrfix.formats.other_transcripts import OtherTranscript
 from asrfix.formats.pairs import Pair
 from asrfix.formats.readers import read_blocks
 from asrfix.formats.tables import read_table
@@ -25,7 +26,7 @@ from asrfix.text.view import tokenise
 
 
 class FitSet(Settings):
-    """A pair folder. Its n-best lists and its `terms.txt` are used, if it has them."""
+    """A pair folder. Its n-best lists, `terms.txt` and `also/*` are used, if it has them."""
 
     pairs: Path
     weight: PositiveFloat = 1.0
@@ -67,6 +68,7 @@ def documents(fit_set: FitSet) -> Iterator[tuple[Evidence, list[Tokens]]]:
     references = {name: row.text for name, row in read_table(folder / "ref").items()}
     inputs = _inputs(fit_set, references)
     terms = Terms.read(folder / "terms.txt") if (folder / "terms.txt").is_file() else None
+    also = list(map(read_table, sorted(folder.glob("also/*"))))
     for names in _groups(fit_set, [name for name in inputs if name in references]).values():
         lines = [Utterance.of(inputs[name], number) for number, name in enumerate(names)]
         pairs = (
@@ -76,6 +78,10 @@ def documents(fit_set: FitSet) -> Iterator[tuple[Evidence, list[Tokens]]]:
         meant: list[Tokens] = [
             tokenise((pair if terms else with_hypothesis_style(pair)).reference) for pair in pairs
         ]
+        others = [[table[name].text for name in names if name in table] for table in also]
+        transcripts = aligned(lines, [OtherTranscript(o, must_match=False) for o in others])
+        # Pooled votes would count a transcript's word twice, and most runs with one have none.
+        context = fit_set.documents and not also
         for start in range(0, len(lines), CHUNK):
             part = slice(start, start + CHUNK)
-            yield Evidence(lines[part], terms, fit_set.documents), meant[part]
+            yield Evidence(lines[part], terms, context, transcripts=transcripts), meant[part]

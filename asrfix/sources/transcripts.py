@@ -1,0 +1,229 @@
+"""Evidence from other transcripts of the same speech: recognisers, scripts and rewrites."""
+
+import math
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
+
+from rapidfuzz.distance import Levenshtein
+
+from asrfix.formats.other_transcripts import OtherTranscript
+from asrfix.lang.en.edits import STOPS
+from asrfix.scoring.readings import NUMBER, readings
+from asrfix.sources.base import Candidate, Detected, Features, Segment, Source, Weighed
+from asrfix.sources.disagreements import Disagreements, Speech
+from asrfix.sources.spoken import folded, likeness
+from asrfix.sources.utterance import Utterance
+from asrfix.text.alignment import Change, Tokens
+from asrfix.text.script import HAN_RUN
+from asrfix.text.spans import Span
+from asrfix.text.view import View, is_word, tokenise
+
+# In words, on each side of a change.
+_NEAR, _FAR = 3, 15
+# Imagined changes that hold a short document's estimates near the middle.
+_PRIOR = 2
+# The other sources' log-odds for a usual difference between recognisers, and their spread.
+_USUAL_ODDS, _SPREAD = -4.0, 4.0
+_PREFIX = "transcripts."
+_DIGIT = re.compile("[0-9]")
+
+
+class Transcripts(Source):
+    """Built for one recording, from all its utterances.
+
+    Features say how many of the others are `for` a candidate, `against` it or for `neither`, each
+    also multiplied by what makes that voice count for more or less.
+
+    Raises:
+        AsrfixError: One of the others is not a transcript of this speech.
+    """
+
+    def __init__(self, utterances: Sequence[Utterance], others: Sequence[OtherTranscript]) -> None:
+        self._first = Speech.of([utterance.view for utterance in utterances])
+        self._others = [Disagreements(self._first, other) for other in others]
+        self._trusts = list(map(self._trust, self._others))
+
+    def propose(self, segment: Segment, detected: Detected) -> Iterator[Candidate]:
+        window = Span(segment.window.start, segment.window.end)
+        start, end = self._words(segment.utterance, window)
+        for other in self._others:
+            for change in other.touching(start, end):
+                if candidate := _candidate(other, change, segment.utterance.number):
+                    yield candidate
+
+    def features(self, segment: Segment, candidate: Candidate) -> Features:
+        start, end, new = self._change(segment.utterance, candidate)
+        votes = [_vote(other, start, end, new) for other in self._others]
+        ayes = sum(max(vote or 0, 0) for vote in votes)
+        kind = self._kind(start, end, new) if ayes else {}
+        found: Features = defaultdict(float)
+        for other, trust, vote in zip(self._others, self._trusts, votes, strict=True):
+            if vote is None:
+                continue
+            near, far = (other.neighbourhood(start, end, reach) for reach in (_NEAR, _FAR))
+            standing = {"near": min(near) - 1, "far": sum(far) / 2 - 1} | trust
+            if vote > 0:
+                unlike = {f"{name}_unlike": t * kind["unlike"] for name, t in trust.items()}
+                _add(found, "for", vote, standing | kind | unlike)
+                _add(found, "partly", vote < 1, {})
+            _add(found, "against", max(-vote, 0), standing)
+            _add(found, "neither", 1 - abs(vote), {"near": standing["near"]})
+        _add(found, "backed", min(ayes, 1), {})
+        _add(found, "seconded", votes.count(1) > 1, kind)
+        _add(found, "outvoted", min(ayes, 1) * (-1 in votes), {})
+        return found
+
+    def pooled_features(
+        self, rows: Sequence[Weighed], weigh: Callable[[Features], float]
+    ) -> Iterator[Features]:
+        """How well all other evidence thinks of a candidate, and of each transcript's changes."""
+        changes = (self._change(utterance, candidate) for utterance, candidate, _ in rows)
+        ballots = [[_vote(other, *change) or 0 for other in self._others] for change in changes]
+        odds = [
+            weigh({name: v for name, v in row.features.items() if not name.startswith(_PREFIX)})
+            for row in rows
+        ]
+        merits = [math.tanh((each - _USUAL_ODDS) / _SPREAD) for each in odds]
+        preferences = []
+        for votes in zip(*ballots, strict=True):
+            own = [
+                merit
+                for row, merit, vote in zip(rows, merits, votes, strict=True)
+                if vote == 1 and row.candidate.origin == "transcript"
+            ]
+            preferences.append(sum(own) / (len(own) + 2 * _PRIOR))
+        for ballot, each, merit in zip(ballots, odds, merits, strict=True):
+            found: Features = defaultdict(float)
+            for vote, preferred in zip(ballot, preferences, strict=True):
+                found[f"{_PREFIX}for_preferred"] += max(vote, 0) * preferred
+                found[f"{_PREFIX}for_preferred_merit"] += max(vote, 0) * preferred * merit
+                found[f"{_PREFIX}against_preferred"] += max(-vote, 0) * preferred
+            # Text alone cannot know a rare name, so its veto counts for less against a transcript.
+            veto = max(_USUAL_ODDS - each, 0)
+            found[f"{_PREFIX}backed_veto"] = max(*ballot, 0) * veto
+            found[f"{_PREFIX}backed_merit"] = max(*ballot, 0) * merit
+            found[f"{_PREFIX}seconded_merit"] = (ballot.count(1) > 1) * merit
+            yield found
+
+    def _words(self, utterance: Utterance, span: Span) -> tuple[int, int]:
+        """A span of a line's tokens, as words of the recording."""
+        words, line = self._first.words, utterance.number
+        start = bisect_left(words, (line, span.start + 1), key=lambda word: (word.line, word.end))
+        end = bisect_left(words, (line, span.end), key=lambda word: (word.line, word.start))
+        return start, max(start, end)
+
+    def _change(self, utterance: Utterance, candidate: Candidate) -> tuple[int, int, list[str]]:
+        return *self._words(utterance, candidate), list(filter(None, map(folded, candidate.tokens)))
+
+    def _kind(self, start: int, end: int, new: Tokens) -> Features:
+        texts = self._first.texts
+        old, alike = texts[start:end], likeness(texts[start:end], new)
+        moved = new or old
+        beside = texts[max(start - len(moved), 0) : start], texts[end : end + len(moved)]
+        return {
+            "unlike": 1 - alike,
+            "homophone": alike**4,
+            "insertion": float(not old),
+            "deletion": float(not new),
+            "repeat": float(not (old and new) and list(moved) in beside),
+            "size": math.log(max(len(old), len(new))),
+            "uneven": float(bool(old and new) and len(old) != len(new)),
+        }
+
+    def _trust(self, other: Disagreements) -> Features:
+        """What the whole document says of a transcript, as log-odds.
+
+        `verbatim`: that a difference sounds alike, as a mishearing does and a rewording does not.
+        `confirmed`: that a third transcript takes its side and not the first's.
+        """
+        alike, votes = 0.0, []
+        for start, end, new_start, new_end in other.changes:
+            new = other.other.texts[new_start:new_end]
+            alike += likeness(self._first.texts[start:end], new) ** 2
+            votes += [_vote(third, start, end, new) for third in self._others if third is not other]
+        counts = {
+            "verbatim": (alike, len(other.changes) - alike),
+            "confirmed": (votes.count(1), votes.count(-1)),
+        }
+        return {
+            name: math.log((yes + _PRIOR) / (no + _PRIOR)) for name, (yes, no) in counts.items()
+        }
+
+
+def _add(found: Features, name: str, weight: float, factors: Features) -> None:
+    if weight:
+        found[f"{_PREFIX}{name}"] += weight
+        for factor, value in factors.items():
+            found[f"{_PREFIX}{name}_{factor}"] += weight * value
+
+
+def _vote(other: Disagreements, start: int, end: int, new: Tokens) -> float | None:
+    """1 if all of a change brings the text closer to the other's, and -1 if all takes it away."""
+    texts = other.first.texts
+    if texts[start:end] == new or not other.covers(start, end):
+        return None
+    # The same insertion or deletion can be aligned a little to either side.
+    first, last = other.widened(max(start - _NEAR, 0), min(end + _NEAR, len(texts)))
+    said, changed = other.version(first, last), [*texts[first:start], *new, *texts[end:last]]
+    gain = Levenshtein.distance(texts[first:last], said) - Levenshtein.distance(changed, said)
+    return gain / Levenshtein.distance(texts[start:end], new)
+
+
+def _candidate(other: Disagreements, change: Change, line: int) -> Candidate | None:
+    """None for a change that belongs to another line, or that adds or drops a whole clause."""
+    first, second = other.first, other.other
+    start, end, new_start, new_end = change
+    old, view = first.words[start:end], first.views[line]
+    opens, closes = second.breaks_before(new_start), second.breaks_before(new_end)
+    if not old:
+        # At a break, extra words go with the side that they run on from in the other transcript.
+        ahead = start == 0 or (opens and start < len(first.words))
+        word = first.words[start - (not ahead)]
+        if word.line != line or (opens and closes and first.breaks_before(start)):
+            return None
+        span = Span(*[word.start if ahead else word.end] * 2)
+    else:
+        whole = first.breaks_before(start) and first.breaks_before(end)
+        if not old[0].line == old[-1].line == line or (whole and new_start == new_end):
+            return None
+        span = Span(old[0].start, old[-1].end)
+    new = [_spelt(other, change, j) for j in range(new_start, new_end)]
+    # Punctuation and hesitations inside the span stay.
+    for k in reversed(range(1, len(old))):
+        new.insert(min(k, new_end - new_start), view.tokens[old[k - 1].end : old[k].start])
+    candidate = Candidate.minimal(view.tokens, span, chain(*new), "transcript")
+    return None if _is_style(view, candidate) else candidate
+
+
+def _is_style(view: View, candidate: Candidate) -> bool:
+    """Whether a change would bring in the other's numerals, hyphens or foreign phrases."""
+    old, new = view.tokens[candidate.start : candidate.end], candidate.tokens
+    said, other = ("".join(map(folded, side)) for side in (old, new))
+    if said == other or bool(_DIGIT.search(said)) != bool(_DIGIT.search(other)):
+        return True
+    if HAN_RUN.search(view.text):
+        # Amid Chinese, a Latin word may only take the place of what was heard for it.
+        if sum(map(is_word, new)) > bool(old) or (any(map(is_word, old)) and not new):
+            return True
+        return not all(folded(token) or token in old for token in new)
+    return not all(is_word(token) or token in STOPS for token in (*old, *new))
+
+
+def _spelt(other: Disagreements, change: Change, j: int) -> Tokens:
+    """One of the other's words, with numerals in the first's style and only a name's capitals."""
+    word, old = other.other.words[j], other.first.texts[change.start : change.end]
+    view = other.other.views[word.line]
+    if NUMBER.fullmatch(word.text) and not _DIGIT.search("".join(old)):
+        near = "".join(other.first.texts[max(change.start - _NEAR, 0) : change.end + _NEAR])
+        ways = [way for way in readings(word.text) if not _DIGIT.search(way)]
+        ways = [way for way in ways if way.isascii() != bool(HAN_RUN.search(near))]
+        if ways:
+            return max(map(tokenise, ways), key=lambda way: likeness(old, way))
+    tokens = view.tokens[word.start : word.end]
+    opens = not word.start or view.tokens[word.start - 1] in ".?!"
+    if view.text.isupper() or (opens and tokens[0].istitle()):
+        return [re.sub(r"^i\b", "I", token.lower()) for token in tokens]
+    return tokens

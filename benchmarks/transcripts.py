@@ -1,0 +1,178 @@
+"""What other transcripts of the same speech bring. `sctk rover` is compared if it is installed.
+
+Numerals are not normalised, so no method gains or loses by how they are scored.
+"""
+
+import argparse
+import shutil
+import subprocess
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from random import Random
+from statistics import mean
+from tempfile import TemporaryDirectory
+
+from evaluation_data import data_folder
+
+import asrfix
+from asrfix.scoring.report import markdown_table
+from asrfix.scoring.score import Score, score
+from asrfix.scoring.units import NORMALISERS, Units
+from asrfix.text.alignment import Tokens, token_edits
+
+sys.path.append(str(Path(__file__).parents[1] / "local"))
+import prepare_transcript_sets as sets
+
+UNITS = Units("mixed", [name for name in NORMALISERS if name != "numbers"])
+Row = list[str]
+Documents = Sequence[sets.Document]
+load = cache(asrfix.load)
+
+
+def column(documents: Documents, n: int) -> list[str]:
+    return [each.texts[n][name] for each in documents for name in each.ref]
+
+
+def scored(documents: Documents, texts: Sequence[str]) -> Score:
+    references = [text for each in documents for text in each.ref.values()]
+    return score(references, texts, column(documents, 0), UNITS)
+
+
+def combined(documents: Documents, lang: str = "zh") -> Score:
+    texts: list[str] = []
+    for each in documents:
+        first, *others = (column([each], n) for n in range(len(each.texts)))
+        texts += (result.text for result in load(lang=lang).correct_many(first, also=others))
+    return scored(documents, texts)
+
+
+def vote(lines: Sequence[Tokens]) -> Tokens:
+    """The majority for each token of the first line and each gap. Ties go to the first."""
+    first, ballots = lines[0], []
+    for line in lines:
+        slots: dict[tuple[int, bool], list[str]] = defaultdict(list)
+        for position, old, new in token_edits(first, line):
+            slots[position, bool(old)].append(new)
+        ballots.append(slots)
+    kept = {(i, True): [token] for i, token in enumerate(first)}
+    return [
+        Counter(" ".join(b.get(slot, kept.get(slot, []))) for b in ballots).most_common(1)[0][0]
+        for slot in sorted({*kept, *(slot for ballot in ballots for slot in ballot)})
+    ]
+
+
+def rover(lines: Sequence[Tokens]) -> Tokens:
+    """The words get evenly spaced times, which its alignment does not use."""
+    with TemporaryDirectory() as folder:
+        command = ["sctk", "rover", "-m", "meth1", "-a", "1", "-c", "0", "-f", "0", "-o", "out"]
+        for n, line in enumerate(lines):
+            step = 100 / max(len(line), 1)
+            rows = (f"r A {i * step:.3f} {step:.3f} {word} 1\n" for i, word in enumerate(line))
+            Path(folder, str(n)).write_text("".join(rows), "utf-8")
+            command += ["-h", str(n), "ctm"]
+        subprocess.run(command, cwd=folder, check=True, capture_output=True)
+        return [row.split()[4] for row in Path(folder, "out").read_text("utf-8").splitlines()]
+
+
+def voted(documents: Documents, method: Callable[[Sequence[Tokens]], Tokens]) -> Score:
+    rows = zip(*(column(documents, n) for n in range(len(documents[0].texts))), strict=True)
+    lines = ([list(UNITS.split(text)) or ["@"] for text in row] for row in rows)
+    return scored(documents, [" ".join(method(each)).replace("@", "") for each in lines])
+
+
+def rates(documents: Documents) -> list[float]:
+    count = len(documents[0].texts)
+    return [scored(documents, column(documents, n)).error_rate for n in range(count)]
+
+
+def _row(name: str, documents: Documents, result: Score, note: str = "") -> Row:
+    assert result.comparison
+    before = ", ".join(f"{rate:.2f}" for rate in rates(documents))
+    werr = f"{result.comparison.werr:.1f}"
+    return [name, before, f"{result.error_rate:.2f}", werr, note]
+
+
+def script_rows(part: str) -> Iterator[Row]:
+    episodes, rng = sets.documents(data_folder() / f"asr/field/{part}/commentary"), Random(1)
+    documents = [
+        sets.Document(ref, [hyp, sets.script(ref, list(episodes[n - 1].ref.values()), rng)])
+        for n, (ref, (hyp,)) in enumerate(episodes)
+    ]
+    yield _row("`commentary` with its script", documents, combined(documents))
+
+
+def rewrite_rows(part: str) -> Iterator[Row]:
+    folder = data_folder() / f"asr/field/{part}/aishell2"
+    ref, *texts = (sets.table(folder / name) for name in ("ref", "hyp", "gpt4o"))
+    result = combined(documents := [sets.Document(ref, texts)])
+    alone = scored(documents, column(documents, 1))
+    assert result.comparison and alone.comparison
+    note = f"harm {result.comparison.harm:.1f}%; GPT-4o's {alone.comparison.harm:.1f}%"
+    yield _row("`aishell2` with GPT-4o", documents, result, note)
+
+
+def _against_votes(name: str, documents: Documents, lang: str) -> Row:
+    methods = [vote, rover] if shutil.which("sctk") else [vote]
+    note = "; ".join(f"{m.__name__} {voted(documents, m).error_rate:.2f}" for m in methods)
+    return _row(name, documents, combined(documents, lang), note)
+
+
+def fleurs_rows(part: str) -> Iterator[Row]:
+    names = ["whisper1", "chirp", "nova3"]
+    document = sets.engines(data_folder() / f"asr/field/{part}/fleurs", names)
+    yield _against_votes(f"`fleurs`: {', '.join(names)}", [document], "zh")
+
+
+def earnings_rows(part: str) -> Iterator[Row]:
+    folder = data_folder() / f"asr/field_en/{part}/earnings21"
+    names = sets.recognisers(folder)
+    # The best goes first, as it does in a vote.
+    by_rate = sorted(zip(rates(sets.recordings(folder, names)), names, strict=True))
+    names = [name for _, name in by_rate]
+    documents = list(map(sets.in_lines, sets.recordings(folder, names)))
+    yield _against_votes(f"`earnings21`: {', '.join(names)}", documents, "en")
+
+
+def _mixes(group: str, part: str) -> Iterator[Row]:
+    """Each recogniser goes first once with one other, and once with two."""
+    lang = "en" if group == "primock" else "zh"
+    folder = data_folder() / f"asr/{'field_en' if lang == 'en' else 'field'}/{part}/{group}"
+    names, rng, gains, worse = sets.recognisers(folder), Random(1), [], 0
+    for first, count in ((first, count) for first in names for count in (1, 2)):
+        mix = [first, *rng.sample([name for name in names if name != first], count)]
+        documents = (
+            sets.recordings(folder, mix)[:4] if lang == "en" else [sets.engines(folder, mix)]
+        )
+        result, before = combined(documents, lang), rates(documents)
+        gains.append(100 * (1 - result.error_rate / min(before)))
+        worse += result.error_rate > before[0]
+        yield _row(f"`{group}`: {', '.join(mix)}", documents, result)
+    note = f"{worse} of {len(gains)} worse than the first; {mean(gains):+.1f}% on the best"
+    yield [f"`{group}`, all", "", "", "", note]
+
+
+CHECKS: dict[str, Callable[[str], Iterator[Row]]] = {
+    "script": script_rows,
+    "rewrite": rewrite_rows,
+    "fleurs": fleurs_rows,
+    "earnings21": earnings_rows,
+    "fleurs-mixes": lambda part: _mixes("fleurs", part),
+    "nursing-mixes": lambda part: _mixes("nursing", part),
+    "primock-mixes": lambda part: _mixes("primock", part),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--part", choices=("dev", "test"), default="test")
+    parser.add_argument("--only", choices=CHECKS, action="append")
+    options = parser.parse_args()
+    rows = [row for name in options.only or CHECKS for row in CHECKS[name](options.part)]
+    print(markdown_table(("Transcripts", "Errors of each, %", "Together", "WERR", "Notes"), rows))
+
+
+if __name__ == "__main__":
+    main()

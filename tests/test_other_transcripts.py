@@ -159,6 +159,27 @@ def test_a_server_that_replays_a_rewrite_acts_as_its_file(command, cli, data, tm
     assert len(list(map(json.loads, (tmp_path / "edits").read_text("utf-8").splitlines()))) > 30
 
 
+def test_the_service_takes_other_transcripts_and_asks_only_its_own_llm(command):
+    pytest.importorskip("openai", reason="needs the llm extra")
+    from fastapi.testclient import TestClient
+
+    from asrfix.web.app import create_app
+    from asrfix.web.service import service_routes
+
+    def post(client, **fields):
+        return client.post("/v1/correct", json={"lines": ["今天讲叶绿提的结构"], **fields})
+
+    with serving(lambda question: question.replace("提", "体")) as (url, requests):
+        client = TestClient(create_app(service_routes(voting(), asrfix.Llm(url, "m"))))
+        assert "叶绿体" in post(client, also=[["今天讲", "叶绿体的结构"]]).text
+        assert "also[0]" in post(client, also=[["先把土豆切成小块"]]).json()["detail"]
+        files = {"file": ("a.srt", CUES), "also": ("b.txt", "今天讲光合作用和叶绿体的结构")}
+        assert client.post("/v1/correct/file", files=files).text == RIGHT_CUES
+        assert not requests
+        assert "叶绿体" in post(client, llm=True).text
+    assert post(TestClient(create_app(service_routes(voting()))), llm=True).status_code == 422
+
+
 def test_a_fit_learns_from_a_folders_other_transcripts(tmp_path):
     texts = {
         "hyp": "请把窗户官上然后回到座位",

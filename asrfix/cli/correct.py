@@ -15,8 +15,10 @@ from asrfix.cli.file_jobs import Job, plan_jobs
 from asrfix.cli.inputs import add_input_options
 from asrfix.cli.options import (
     add_cluster_options,
+    add_llm_options,
     add_model_options,
     corrector_of,
+    llm_of,
     positive,
 )
 from asrfix.cli.progress import Failures, Progress, tell
@@ -64,8 +66,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         add(f"--{name}", type=Path, action="append", default=[], metavar="FILE", help=about)
     about = "another transcript of the same speech, in any format; repeatable"
     add("--also", type=Path, action="append", default=[], metavar="FILE", help=about)
-    add("--llm", metavar="URL", help="send the text to this OpenAI-compatible server for a rewrite")
-    add("--llm-model", metavar="NAME", help="the model that --llm asks")
+    add_llm_options(parser)
     add("--edits", type=Path, metavar="FILE", help="write each edit there, as JSON Lines")
     add(
         "--suggestions",
@@ -197,16 +198,11 @@ def _held_back(stream: IO[str] | None, several: bool) -> Iterator[IO[str] | None
         stream.writelines(held)
 
 
-def _other_transcripts(
-    options: argparse.Namespace, job: Job
-) -> tuple[dict[str, list[Transcript]], Llm | None]:
-    if (options.llm is None) != (options.llm_model is None):
-        raise AsrfixError("--llm and --llm-model go together")
+def _also(options: argparse.Namespace, job: Job) -> dict[str, list[Transcript]]:
     if (options.also or options.llm) and (options.apply or options.nj > 1 or options.slurm):
         raise AsrfixError("--also and --llm cannot go with --apply, --nj or --slurm")
     first = Input(job.source, options.format, options.field, options.encoding)
-    also = {str(path): read_other(path, first) for path in options.also}
-    return also, None if options.llm is None else Llm(options.llm, options.llm_model)
+    return {str(path): read_other(path, first) for path in options.also}
 
 
 def run(options: argparse.Namespace) -> None:
@@ -216,7 +212,8 @@ def run(options: argparse.Namespace) -> None:
     work = _Run(
         options,
         SavedEdits(options.apply) if options.apply else None,
-        *_other_transcripts(options, jobs[0]),
+        _also(options, jobs[0]),
+        llm_of(options),
     )
     failures = Failures(several=len(jobs) > 1)
     sizes = {}

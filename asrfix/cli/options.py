@@ -7,6 +7,7 @@ from typing import Any
 import asrfix
 from asrfix.cluster.jobs import Cluster
 from asrfix.correct.corrector import Corrector
+from asrfix.correct.llm import Llm
 from asrfix.correct.sharding import ShardedCorrector
 from asrfix.errors import AsrfixError
 from asrfix.lang import LANGUAGES
@@ -77,6 +78,18 @@ def add_fairseq_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--fairseq", action="store_true", help="write train.src, train.tgt and train.dur to -o"
     )
+
+
+def add_llm_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--llm", metavar="URL", help="send the text to this OpenAI-compatible server for a rewrite")
+    add("--llm-model", metavar="NAME", help="the model that --llm asks")
+
+
+def llm_of(options: argparse.Namespace) -> Llm | None:
+    if (options.llm is None) != (options.llm_model is None):
+        raise AsrfixError("--llm and --llm-model go together")
+    return None if options.llm is None else Llm(options.llm, options.llm_model)
 
 
 def add_cluster_options(parser: argparse.ArgumentParser, training: bool = False) -> None:

@@ -16,7 +16,6 @@ from asrfix.correct.streaming import arrivals, chunks
 from asrfix.formats.blocks import Block, Transcript, fits
 from asrfix.formats.other_transcripts import OtherTranscript, paired
 from asrfix.formats.splice import Correction, Edit, Suggestion
-from asrfix.sources.terms import Terms
 
 
 class Corrected(NamedTuple):
@@ -50,7 +49,7 @@ class FileCorrector:
         """Yield the blocks in order, a batch at a time. A `live` source is never waited for."""
         if isinstance(self.corrector, ShardedCorrector) or self.also or self.llm:
             # Shards start once and recordings align whole, so they take the whole input.
-            return iter([self._correct(list(chunks(blocks)))])
+            return map(self._correct, [list(chunks(blocks))])
         # Neither a document's parts nor its sentences may depend on when its lines arrive.
         if live and not self.context:
             return (self._correct([[block] for block in part]) for part in arrivals(blocks))
@@ -66,7 +65,7 @@ class FileCorrector:
         if isinstance(self.corrector, ShardedCorrector):
             corrections = self.corrector.correct_documents(documents, context)
         else:
-            also = self._others(list(chain(*groups)), self.corrector.terms)
+            also = self._others(list(chain(*groups)), self.corrector)
             corrections = self.corrector.correct_many(chain(*documents), context=context, also=also)
         remaining = iter(corrections)
         return [
@@ -75,14 +74,14 @@ class FileCorrector:
             for corrected in _located(part, group, self._finished(group, remaining))
         ]
 
-    def _others(self, group: list[Sentence], terms: Terms | None) -> list[OtherTranscript]:
+    def _others(self, group: list[Sentence], corrector: Corrector) -> list[OtherTranscript]:
         firsts = [sentence.first_cue for sentence in group]
         others = [
             paired(firsts, [replace(s.first_cue, text=s.text) for s in sentences(rows)], name)
             for name, rows in self.also.items()
         ]
         if self.llm:
-            lines = [sentence.text for sentence in group]
+            lines, terms = [sentence.text for sentence in group], corrector.terms
             others.append(self.llm.rewrite(lines, terms.texts if terms else ()))
         return others
 

@@ -149,12 +149,22 @@ class Disagreements:
                 size = part.end - part.start
                 unshared[part.start : part.start + max(size, 1)] = b"\1" * max(size, 1)
                 if max(part.sizes) <= LONGEST:
-                    self.changes.append(part)
+                    self._add(part)
                 else:
                     self._skipped[part.start : part.end] = b"\1" * size
         self._unshared = list(accumulate(unshared, initial=0))
         if given.must_match and first.words:
             _check(set(paired), min(len(first.words), len(other.words)), given.name)
+
+    def _add(self, change: Change) -> None:
+        """Words that only trade places are one change, since half of it would lose some."""
+        both = self.changes[-1].through(change) if self.changes else change
+        if both != change and max(both.sizes) <= LONGEST:
+            old, new = self.first.texts[slice(*both[:2])], self.other.texts[slice(*both[2:])]
+            if old != new and sorted(old) == sorted(new):
+                self.changes[-1] = both
+                return
+        self.changes.append(change)
 
     def covers(self, start: int, end: int) -> bool:
         """Whether the other has anything to say about these words, or this gap."""

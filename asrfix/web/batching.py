@@ -8,8 +8,11 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from asrfix.correct.corrector import CHUNK, Corrector
+from asrfix.correct.llm import Llm
 from asrfix.formats.nbest import NBest
+from asrfix.formats.other_transcripts import GivenTranscript
 from asrfix.formats.splice import Correction
+from asrfix.sources.terms import as_terms
 
 T = TypeVar("T")
 Lines = Sequence[str | NBest]
@@ -24,10 +27,17 @@ class Options:
     terms: tuple[str, ...] | None = None
     context: bool = False
     min_confidence: float | None = None
+    also: tuple[tuple[str, ...], ...] = ()
+    llm: Llm | None = None
 
     def correct(self, corrector: Corrector, lines: Lines) -> list[Correction]:
         corrector = with_threshold(corrector, self.min_confidence)
-        return corrector.correct_many(lines, self.terms, self.context)
+        also: list[GivenTranscript] = [*self.also]
+        if self.llm:
+            terms = corrector.terms if self.terms is None else as_terms(self.terms)
+            texts = [line if isinstance(line, str) else line.texts[0] for line in lines]
+            also.append(self.llm.rewrite(texts, terms.texts if terms else ()))
+        return corrector.correct_many(lines, self.terms, self.context, also=also)
 
 
 def with_threshold(corrector: Corrector, value: float | None) -> Corrector:
@@ -60,6 +70,9 @@ class Batcher:
 
     async def correct(self, lines: Lines, options: Options) -> list[Correction]:
         size = len(lines) + characters_in(lines)
+        if options.also or options.llm:
+            # A recording is aligned whole, and with no other request's lines.
+            return await self.collect(map(partial(options.correct, self.corrector), [lines]))
         if options.context or size > _BATCH_SIZE:
             parts = (lines[i : i + CHUNK] for i in range(0, len(lines), CHUNK))
             return await self.collect(map(partial(options.correct, self.corrector), parts))

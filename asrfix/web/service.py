@@ -2,6 +2,8 @@
 
 import asyncio
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any
@@ -13,10 +15,12 @@ from pydantic import AfterValidator, BaseModel, Field
 
 from asrfix.correct.corrector import Corrector
 from asrfix.correct.files import Corrected
+from asrfix.correct.llm import Llm
 from asrfix.errors import AsrfixError
 from asrfix.formats.blocks import Input
 from asrfix.formats.lines import check_encoding
 from asrfix.formats.nbest import NBest
+from asrfix.formats.other_transcripts import read_other
 from asrfix.formats.readers import READERS, read_blocks
 from asrfix.formats.splice import Correction
 from asrfix.settings import Settings, Share
@@ -26,6 +30,7 @@ from asrfix.web.uploads import by_name, download, plain_name, rewritten, write_u
 
 MOST_LINES = 100_000
 MOST_CHARACTERS = 1_000_000
+MOST_TRANSCRIPTS = 8
 # With a constraint, pydantic also refuses the lone surrogates that JSON can spell.
 Text = Annotated[str, Field(min_length=0)]
 _REFUSALS: dict[int | str, dict[str, Any]] = {
@@ -60,6 +65,13 @@ class Request(Settings):
     )
     context: bool = Field(False, description="Take the lines as one document")
     min_confidence: Share | None = Field(None, examples=[None])
+    also: list[list[Text]] = Field(
+        [],
+        max_length=MOST_TRANSCRIPTS,
+        description="Other transcripts of the same speech",
+        examples=[[]],
+    )
+    llm: bool = Field(False, description="Ask the LLM that the service was started with")
 
 
 class Results(BaseModel):
@@ -77,6 +89,8 @@ class FileRequest(Settings):
 
     file: UploadFile
     terms: list[UploadFile] = Field([], description="In place of the service's own")
+    also: list[UploadFile] = Field([], max_length=MOST_TRANSCRIPTS)
+    llm: bool = False
     format: Annotated[str, AfterValidator(_known_format)] | None = None
     field: str | None = None
     encoding: str = Field("utf-8", pattern=r"^[\w-]+$")
@@ -90,13 +104,27 @@ def _check_size(lines: int, characters: int) -> None:
         raise HTTPException(413, f"a request holds at most {most}; split it")
 
 
-def _file_steps(request: FileRequest, corrector: Corrector) -> Iterator[list[Corrected]]:
+def _llm_for(request: Request | FileRequest, llm: Llm | None) -> Llm | None:
+    """Only whoever starts the service says where text may be sent."""
+    if request.llm and not llm:
+        raise AsrfixError("llm: the service was started without --llm")
+    return llm if request.llm else None
+
+
+def _file_steps(
+    request: FileRequest, corrector: Corrector, llm: Llm | None
+) -> Iterator[list[Corrected]]:
     """Read all that was sent, so that no copy outlasts this call."""
     with TemporaryDirectory() as name, by_name(folder := Path(name)):
         path = write_upload(request.file, folder)
         source = Input(path, request.format, request.field, check_encoding(request.encoding))
         blocks = list(read_blocks(source))
         lines = [t.nbest or t.text for block in blocks for t in block.transcripts]
+        paths = [
+            write_upload(each, folder / "also" / str(i)) for i, each in enumerate(request.also)
+        ]
+        also = {f"also[{i}] {p.name}": read_other(p, source) for i, p in enumerate(paths)}
+        lines += (row.text for rows in also.values() for row in rows)
         _check_size(len(lines), characters_in(lines))
         uploads: dict[Role, list[UploadFile]] = {"terms": request.terms}
         files = {
@@ -104,10 +132,11 @@ def _file_steps(request: FileRequest, corrector: Corrector) -> Iterator[list[Cor
             for role, its in uploads.items()
         }
         corrector = with_threshold(corrector, request.min_confidence)
-        return file_corrector(corrector, files, request.context).correct(blocks)
+        by_file = file_corrector(corrector, files, request.context)
+        return replace(by_file, also=also, llm=_llm_for(request, llm)).correct(blocks)
 
 
-def service_routes(corrector: Corrector) -> APIRouter:
+def service_routes(corrector: Corrector, llm: Llm | None = None) -> APIRouter:
     batcher, routes = Batcher(corrector), APIRouter(responses=_REFUSALS)
     # This only documents the token, which the guard checks.
     secured = [Depends(HTTPBearer(auto_error=False))]
@@ -125,9 +154,11 @@ def service_routes(corrector: Corrector) -> APIRouter:
                 lines.append(line if isinstance(line, str) else line.parsed())
             except AsrfixError as error:
                 raise AsrfixError(f"lines.{number}: {error}") from error
-        _check_size(len(lines), characters_in(lines))
+        sent = [*lines, *chain(*request.also)]
+        _check_size(len(sent), characters_in(sent))
         terms = None if request.terms is None else tuple(request.terms)
-        options = Options(terms, request.context, request.min_confidence)
+        also, asked = tuple(map(tuple, request.also)), _llm_for(request, llm)
+        options = Options(terms, request.context, request.min_confidence, also, asked)
         return Results(results=await batcher.correct(lines, options))
 
     @routes.post("/v1/correct/file", dependencies=secured, response_class=Response)
@@ -135,7 +166,7 @@ def service_routes(corrector: Corrector) -> APIRouter:
         request: Annotated[FileRequest, Form(media_type="multipart/form-data")],
     ) -> Response:
         """Return the file with only its edited characters changed."""
-        steps = await asyncio.to_thread(_file_steps, request, corrector)
+        steps = await asyncio.to_thread(_file_steps, request, corrector, llm)
         corrected = ((each.block, each.edits) for each in await batcher.collect(steps))
         content = await asyncio.to_thread(rewritten, corrected, request.encoding)
         return download(plain_name(request.file.filename), content)

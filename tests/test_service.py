@@ -145,7 +145,7 @@ def test_results_are_the_commands(serve, corrector, cli, tmp_path):
         (b'{"lines": ["a"], "min_confidence": NaN}', "min_confidence"),
         (b'{"lines": ["a"], "terms": "terms.txt"}', "terms: "),
         (b'{"lines": ["a"], "terms": ["a ->"]}', "terms:1: a rule"),
-        (b'{"lines": ["a"], "llm": "anything"}', "llm: Extra"),
+        (b'{"lines": ["a"], "llm": "anything"}', "llm: Input should be a valid boolean"),
     ],
     ids=lambda value: str(value)[:30],
 )

@@ -1,5 +1,6 @@
 """Where another transcript says something else than the lines to correct."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,10 +15,12 @@ from rapidfuzz.distance import Levenshtein
 from asrfix.errors import AsrfixError
 from asrfix.formats.other_transcripts import OtherTranscript
 from asrfix.scoring.numbers import split_run
+from asrfix.scoring.readings import NUMBER, readings
 from asrfix.sources.spoken import Word, likeness, sound_of, words_of
-from asrfix.text.alignment import Change
+from asrfix.text.alignment import Change, Tokens
 from asrfix.text.long_alignment import ANCHOR_SIZES, Match, anchors, gaps, matches
-from asrfix.text.view import View
+from asrfix.text.script import HAN_RUN
+from asrfix.text.view import View, tokenise
 
 # More words than this, on either side, are a passage that was added, skipped or reworded.
 LONGEST = 6
@@ -26,6 +29,7 @@ _LEAST_SHARED = 0.2
 # The words at a line's start by which its id or time is checked.
 _OPENING = 64
 _ALIKE = 0.6
+DIGIT = re.compile("[0-9]")
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,15 @@ class Speech:
         """The words of each line that has any."""
         groups = groupby(range(len(self.words)), lambda i: self.words[i].line)
         return {line: range((own := list(group))[0], own[-1] + 1) for line, group in groups}
+
+    def spelling(self, word: Word) -> Tokens:
+        """Its tokens, less a capital that only opens a sentence."""
+        view = self.views[word.line]
+        tokens = view.tokens[word.start : word.end]
+        opens = not word.start or view.tokens[word.start - 1] in ".?!"
+        if view.text.isupper() or (opens and tokens[0] == tokens[0].capitalize()):
+            return [re.sub(r"^i\b", "I", token.lower()) for token in tokens]
+        return tokens
 
     def breaks_before(self, i: int) -> bool:
         """Whether a line's end or punctuation comes between word `i` and the one before."""
@@ -166,6 +179,26 @@ class Disagreements:
                 return
         self.changes.append(change)
 
+    def spelt(self, change: Change) -> list[Tokens]:
+        """The tokens of each of the other's words, with only a name's capitals."""
+        words = self.other.words[change.new_start : change.new_end]
+        return [self._read_out(word, change) or self.other.spelling(word) for word in words]
+
+    def said(self, change: Change) -> list[str]:
+        """The other's words, as they are compared."""
+        words = self.other.words[change.new_start : change.new_end]
+        return [text for word in words for text in self._read_out(word, change) or [word.text]]
+
+    def _read_out(self, word: Word, change: Change) -> Tokens:
+        """A number's closest reading, where the first has no digits. Otherwise nothing."""
+        old = self.first.texts[change.start : change.end]
+        if not NUMBER.fullmatch(word.text) or DIGIT.search("".join(old)):
+            return []
+        near = "".join(self.first.texts[max(change.start - LONGEST, 0) : change.end + LONGEST])
+        ways = [way for way in readings(word.text) if not DIGIT.search(way)]
+        ways = [way for way in ways if way.isascii() != bool(HAN_RUN.search(near))]
+        return max(map(tokenise, ways), key=lambda way: likeness(old, way), default=[])
+
     def covers(self, start: int, end: int) -> bool:
         """Whether the other has anything to say about these words, or this gap."""
         return not any(self._skipped[max(start - (start == end), 0) : max(end, start + 1)])
@@ -186,7 +219,7 @@ class Disagreements:
         inside = [c for c in self.touching(start, end) if start <= c.start and c.end <= end]
         for change in inside:
             said += self.first.texts[start : change.start]
-            said += self.other.texts[change.new_start : change.new_end]
+            said += self.said(change)
             start = change.end
         return said + self.first.texts[start:end]
 

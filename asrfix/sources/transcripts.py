@@ -1,7 +1,6 @@
 """Evidence from other transcripts of the same speech: recognisers, scripts and rewrites."""
 
 import math
-import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -11,15 +10,14 @@ from rapidfuzz.distance import Levenshtein
 
 from asrfix.formats.other_transcripts import OtherTranscript
 from asrfix.lang.en.edits import STOPS
-from asrfix.scoring.readings import NUMBER, readings
 from asrfix.sources.base import Candidate, Detected, Features, Segment, Source, Weighed
-from asrfix.sources.disagreements import Disagreements, Speech
+from asrfix.sources.disagreements import DIGIT, Disagreements, Speech
 from asrfix.sources.spoken import folded, likeness
 from asrfix.sources.utterance import Utterance
 from asrfix.text.alignment import Change, Tokens
 from asrfix.text.script import HAN_RUN
 from asrfix.text.spans import Span
-from asrfix.text.view import View, is_word, tokenise
+from asrfix.text.view import View, is_word
 
 # In words, on each side of a change.
 _NEAR, _FAR = 3, 15
@@ -28,7 +26,6 @@ _PRIOR = 2
 # The other sources' log-odds for a usual difference between recognisers, and their spread.
 _USUAL_ODDS, _SPREAD = -4.0, 4.0
 _PREFIX = "transcripts."
-_DIGIT = re.compile("[0-9]")
 
 
 class Transcripts(Source):
@@ -140,8 +137,8 @@ class Transcripts(Source):
         `confirmed`: that a third transcript takes its side and not the first's.
         """
         alike, votes = 0.0, []
-        for start, end, new_start, new_end in other.changes:
-            new = other.other.texts[new_start:new_end]
+        for change in other.changes:
+            start, end, new = change.start, change.end, other.said(change)
             alike += likeness(self._first.texts[start:end], new) ** 2
             votes += [_vote(third, start, end, new) for third in self._others if third is not other]
         counts = {
@@ -190,7 +187,7 @@ def _candidate(other: Disagreements, change: Change, line: int) -> Candidate | N
         if not old[0].line == old[-1].line == line or (whole and new_start == new_end):
             return None
         span = Span(old[0].start, old[-1].end)
-    new = [_spelt(other, change, j) for j in range(new_start, new_end)]
+    new = other.spelt(change)
     # Punctuation and hesitations inside the span stay.
     for k in reversed(range(1, len(old))):
         new.insert(min(k, new_end - new_start), view.tokens[old[k - 1].end : old[k].start])
@@ -202,7 +199,7 @@ def _is_style(view: View, candidate: Candidate) -> bool:
     """Whether a change would bring in the other's numerals, hyphens or foreign phrases."""
     old, new = view.tokens[candidate.start : candidate.end], candidate.tokens
     said, other = ("".join(map(folded, side)) for side in (old, new))
-    if said == other or bool(_DIGIT.search(said)) != bool(_DIGIT.search(other)):
+    if said == other or bool(DIGIT.search(said)) != bool(DIGIT.search(other)):
         return True
     if HAN_RUN.search(view.text):
         # Amid Chinese, a Latin word may only take the place of what was heard for it.
@@ -210,20 +207,3 @@ def _is_style(view: View, candidate: Candidate) -> bool:
             return True
         return not all(folded(token) or token in old for token in new)
     return not all(is_word(token) or token in STOPS for token in (*old, *new))
-
-
-def _spelt(other: Disagreements, change: Change, j: int) -> Tokens:
-    """One of the other's words, with numerals in the first's style and only a name's capitals."""
-    word, old = other.other.words[j], other.first.texts[change.start : change.end]
-    view = other.other.views[word.line]
-    if NUMBER.fullmatch(word.text) and not _DIGIT.search("".join(old)):
-        near = "".join(other.first.texts[max(change.start - _NEAR, 0) : change.end + _NEAR])
-        ways = [way for way in readings(word.text) if not _DIGIT.search(way)]
-        ways = [way for way in ways if way.isascii() != bool(HAN_RUN.search(near))]
-        if ways:
-            return max(map(tokenise, ways), key=lambda way: likeness(old, way))
-    tokens = view.tokens[word.start : word.end]
-    opens = not word.start or view.tokens[word.start - 1] in ".?!"
-    if view.text.isupper() or (opens and tokens[0].istitle()):
-        return [re.sub(r"^i\b", "I", token.lower()) for token in tokens]
-    return tokens

@@ -72,7 +72,7 @@ def _examples(data: Path) -> Iterator[tuple[str, Example]]:
             # Speakers leave their notes, so every other line is missing.
             yield "own_text", (_opening(first[::-1], 500)[::-1], checked_text(first[::2]))
     for first, second in map(halves, read_documents(dev / "earnings_tw").values()):
-        yield "earnings", (_opening(second, 800), checked_text(first))
+        yield "earnings", (_opening(first, 800), checked_text(second))
     # Every recogniser heard the same clips, so the material is cut by clip.
     engines = list(read_documents(dev / "nursing").values())
     by_clip = {line.id.rpartition("-")[2]: line for lines in engines for line in lines}

@@ -33,6 +33,7 @@ from asrfix.formats.edit_files import SavedEdits, edit_line
 from asrfix.formats.lines import check_encoding, name_of
 from asrfix.formats.other_transcripts import read_other
 from asrfix.formats.readers import format_of, read_blocks
+from asrfix.formats.references import reference_texts
 from asrfix.formats.splice import Edit, Suggestion
 from asrfix.lang import DEFAULT_LANGUAGE
 
@@ -58,6 +59,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--context",
         action=argparse.BooleanOptionalAction,
         help="take a file as one document (default: if its lines have times)",
+    )
+    add(
+        "--reference",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="slides, notes or a checked transcript on the subject; repeatable",
+    )
+    add(
+        "--drop-hallucinations",
+        action="store_true",
+        help="remove loops, repeated lines and invented credits (default: only report them)",
     )
     add("--script", choices=("simplified", "traditional"), help="write all Chinese in one script")
     add("--nbest", type=positive, metavar="N", help="use at most N candidates of each list")
@@ -92,6 +106,7 @@ class _Run:
     def corrector(self) -> FileCorrector:
         options = self.options
         near = options.decode_dir or Path("corrected" if options.output == "-" else options.output)
+        references = reference_texts(options.reference)
         return FileCorrector(
             corrector_of(options, near),
             options.context,
@@ -99,6 +114,8 @@ class _Run:
             options.script,
             also=self.also,
             llm=self.llm,
+            references=references,
+            drop_hallucinations=options.drop_hallucinations,
         )
 
     @property

@@ -9,7 +9,7 @@ from pathlib import Path
 from asrfix.errors import AsrfixError
 from asrfix.files import identity, text_writer
 from asrfix.formats.lines import read_whole
-from asrfix.formats.references import read_reference
+from asrfix.formats.references import read_reference, reference_texts
 from asrfix.formats.term_lists import Term, delimiters_of, key_of, parse_terms, read_terms
 from asrfix.lang import DEFAULT_LANGUAGE
 from asrfix.lang.zh.lexicon import Lexicon
@@ -48,7 +48,7 @@ def run(options: argparse.Namespace) -> None:
     inputs = map(identity, [*options.files, *options.hyp])
     if output and output.is_file() and identity(output) in inputs:
         raise AsrfixError(f"{output}: is one of the inputs; name another file for the list")
-    texts = list(map(read_reference, options.files))
+    texts = reference_texts(options.files)
     pairs = [_with_checked_text(path, texts) for path in options.hyp]
     shipped = ModelFolder.open(DEFAULT_LANGUAGE)
     lexicon = Lexicon.stored_in(shipped.tensors, shipped.vocabulary)

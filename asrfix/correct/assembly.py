@@ -13,6 +13,7 @@ from asrfix.sources.lexicon import LexiconSource
 from asrfix.sources.model import ModelSource
 from asrfix.sources.nbest import NBestSource
 from asrfix.sources.proposer import ForEvidence, ProposerSource
+from asrfix.sources.reference import References
 from asrfix.sources.sound import SoundSource
 from asrfix.sources.terms import Terms
 from asrfix.sources.utterance import Utterance
@@ -26,6 +27,7 @@ class Evidence:
     terms: Terms | None = None
     context: bool = False
     transcripts: Source | None = None
+    references: References | None = None
 
     @property
     def has_lists(self) -> bool:
@@ -33,7 +35,8 @@ class Evidence:
 
     @property
     def is_bare(self) -> bool:
-        return not (self.has_lists or self.context or self.terms or self.transcripts)
+        given = (self.context, self.terms, self.transcripts, self.references)
+        return not (self.has_lists or any(given))
 
 
 def aligned(utterances: Sequence[Utterance], also: Iterable[GivenTranscript]) -> Source | None:
@@ -66,6 +69,8 @@ class Model:
             yield evidence.transcripts
         if evidence.has_lists:
             yield NBestSource(self.phonetic.sounds.toneless_of if self.phonetic else str.lower)
+        if evidence.references:
+            yield from evidence.references.sources(self.phonetic)
 
     def text_sources(self, evidence: Evidence) -> Iterator[Source]:
         if self.phonetic:

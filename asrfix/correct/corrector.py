@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, count, islice
+from pathlib import Path
 from typing import Any
 
 from asrfix.correct.assembly import Evidence, Model, aligned, sources_for
@@ -17,6 +18,7 @@ from asrfix.formats.splice import Correction
 from asrfix.lang import DEFAULT_LANGUAGE, language
 from asrfix.models.proposals import Proposer
 from asrfix.models.rescorer_weights import PROPOSER_WEIGHTS, RescorerWeights
+from asrfix.sources.reference import as_references
 from asrfix.sources.terms import GivenTerms, Terms, as_terms
 from asrfix.sources.utterance import Utterance
 from asrfix.tasks import Task
@@ -57,6 +59,7 @@ class Corrector:
         terms: GivenTerms = None,
         context: bool = False,
         *,
+        references: Iterable[str | Path] = (),
         also: Sequence[GivenTranscript] = (),
         drop_hallucinations: bool = False,
     ) -> list[Correction]:
@@ -66,6 +69,7 @@ class Corrector:
             texts: Lines, n-best lists or both.
             terms: Lines of a term list, its path or a `Terms`, in place of the corrector's own.
             context: Take the lines as one document, so that they can help each other.
+            references: Related texts, or their files, that spell the names and jargon.
             also: Other transcripts of the same speech, each a list of lines cut anywhere.
             drop_hallucinations: Remove loops and invented credits, which are otherwise suggested.
         """
@@ -73,12 +77,13 @@ class Corrector:
             raise TypeError("correct_many takes a list of lines; use correct for one line")
         corrections: list[Correction] = []
         listed = self.terms if terms is None else as_terms(terms)
+        material = as_references(references)
         remaining: Iterator[Utterance] = map(Utterance.of, texts, count())
         # Alignment must see the whole recording.
         whole = list(remaining) if also else []
         transcripts, remaining = aligned(whole, also), chain(whole, remaining)
         while lines := list(islice(remaining, CHUNK)):
-            found = self.confusion_sets(Evidence(lines, listed, context, transcripts=transcripts))
+            found = self.confusion_sets(Evidence(lines, listed, context, transcripts, material))
             invented = find_hallucinations([line.view.text for line in lines], context)
             for line, sets, removals in zip(lines, found, invented, strict=True):
                 correction = self.select(line.view, sets, listed)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, count
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from asrfix.correct.corrector import Corrector
 from asrfix.correct.llm import Llm
@@ -36,6 +36,7 @@ class FileCorrector:
         script: "simplified" or "traditional", to write all Chinese in.
         also: The rows of other transcripts of the file's speech, by name.
         llm: Gives one more transcript.
+        references: The texts of related documents.
     """
 
     corrector: Corrector | ShardedCorrector
@@ -44,6 +45,8 @@ class FileCorrector:
     script: str | None = None
     also: Mapping[str, Sequence[Transcript]] = field(default_factory=dict)
     llm: Llm | None = None
+    references: Sequence[str] = ()
+    drop_hallucinations: bool = False
 
     def correct(self, blocks: Iterable[Block], live: bool = False) -> Iterator[list[Corrected]]:
         """Yield the blocks in order, a batch at a time. A `live` source is never waited for."""
@@ -62,11 +65,16 @@ class FileCorrector:
         timed = any(transcript.times for part in cues for transcript in part)
         context = timed if self.context is None else self.context
         documents = [[sentence.given() for sentence in group] for group in groups]
+        options: dict[str, Any] = {
+            "context": context,
+            "references": self.references,
+            "drop_hallucinations": self.drop_hallucinations,
+        }
         if isinstance(self.corrector, ShardedCorrector):
-            corrections = self.corrector.correct_documents(documents, context)
+            corrections = self.corrector.correct_documents(documents, **options)
         else:
             also = self._others(list(chain(*groups)), self.corrector)
-            corrections = self.corrector.correct_many(chain(*documents), context=context, also=also)
+            corrections = self.corrector.correct_many(chain(*documents), also=also, **options)
         remaining = iter(corrections)
         return [
             corrected

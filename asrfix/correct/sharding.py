@@ -21,18 +21,23 @@ class ShardedCorrector:
     cluster: Cluster
     near: Path
 
-    def correct_documents(self, documents: Sequence[Document], context: bool) -> list[Correction]:
+    def correct_documents(
+        self, documents: Sequence[Document], context: bool, **options: Any
+    ) -> list[Correction]:
         """With `context` a document stays in one shard. Otherwise only the order matters."""
         model = self.model | ({} if self.model["threads"] else {"threads": self.cluster.threads})
         if not context:
             documents = split([line for lines in documents for line in lines], self.cluster.jobs)
-        shards = [(model, share, context) for share in split(documents, self.cluster.jobs)]
+        shards = [
+            (model, share, options | {"context": context})
+            for share in split(documents, self.cluster.jobs)
+        ]
         results = self.cluster.run(_correct, shards, self.near, int(model["device"] == "cuda"))
         return [correction for share in results for correction in share]
 
 
 def _correct(
-    model: dict[str, Any], documents: Sequence[Document], context: bool
+    model: dict[str, Any], documents: Sequence[Document], options: dict[str, Any]
 ) -> list[Correction]:
     corrector = asrfix.load(**model)
-    return [each for lines in documents for each in corrector.correct_many(lines, context=context)]
+    return [each for lines in documents for each in corrector.correct_many(lines, **options)]

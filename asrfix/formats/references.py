@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -45,6 +45,22 @@ def read_reference(path: Path, is_checked: bool = True) -> str:
     if not any(character.isalpha() for paragraph in paragraphs for character in paragraph):
         raise AsrfixError(f"{path}: holds no text; if it is a scan, run OCR on it first")
     return "\n".join(paragraphs)
+
+
+def reference_texts(given: Iterable[str | Path]) -> tuple[str, ...]:
+    """Read the paths among them. A string is a text already."""
+    if isinstance(given, str | Path):
+        raise TypeError("references takes a list of texts, or of pathlib.Path")
+    texts, size = [], 0
+    for each in given:
+        if not isinstance(each, str | Path):
+            raise TypeError(f"a reference is a text or a pathlib.Path, not {each!r:.40}")
+        texts.append(read_reference(each) if isinstance(each, Path) else each)
+        if (size := size + len(texts[-1])) > MOST_CHARACTERS:
+            raise AsrfixError(
+                f"the references hold over {MOST_CHARACTERS:,} characters; give fewer"
+            )
+    return tuple(texts)
 
 
 def _transcripts(path: Path, is_checked: bool) -> Iterator[str]:

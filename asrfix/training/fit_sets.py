@@ -19,6 +19,7 @@ from asrfix.formats.readers import read_blocks
 from asrfix.formats.tables import read_table
 from asrfix.scoring.style import with_hypothesis_style
 from asrfix.settings import Settings
+from asrfix.sources.reference import as_references
 from asrfix.sources.terms import Terms
 from asrfix.sources.utterance import Utterance
 from asrfix.text.alignment import Tokens
@@ -26,7 +27,10 @@ from asrfix.text.view import tokenise
 
 
 class FitSet(Settings):
-    """A pair folder. Its n-best lists, `terms.txt` and `also/*` are used, if it has them."""
+    """A pair folder. Its n-best lists, `terms.txt` and `also/*` are used, if it has them.
+
+    With `documents`, so is each one's `reference/DOCUMENT.txt`.
+    """
 
     pairs: Path
     weight: PositiveFloat = 1.0
@@ -69,7 +73,8 @@ def documents(fit_set: FitSet) -> Iterator[tuple[Evidence, list[Tokens]]]:
     inputs = _inputs(fit_set, references)
     terms = Terms.read(folder / "terms.txt") if (folder / "terms.txt").is_file() else None
     also = list(map(read_table, sorted(folder.glob("also/*"))))
-    for names in _groups(fit_set, [name for name in inputs if name in references]).values():
+    for document, names in _groups(fit_set, [n for n in inputs if n in references]).items():
+        material = as_references(filter(Path.is_file, [folder / "reference" / f"{document}.txt"]))
         lines = [Utterance.of(inputs[name], number) for number, name in enumerate(names)]
         pairs = (
             Pair(line.view.text, references[name]) for line, name in zip(lines, names, strict=True)
@@ -84,4 +89,4 @@ def documents(fit_set: FitSet) -> Iterator[tuple[Evidence, list[Tokens]]]:
         context = fit_set.documents and not also
         for start in range(0, len(lines), CHUNK):
             part = slice(start, start + CHUNK)
-            yield Evidence(lines[part], terms, context, transcripts=transcripts), meant[part]
+            yield Evidence(lines[part], terms, context, transcripts, material), meant[part]

@@ -157,6 +157,11 @@ dev:
     - {pairs: "${paths.work}/rescorer/terms_ward", weight: 0.4}
     - {pairs: "${paths.work}/rescorer/terms_commands", weight: 0.4}
     - {pairs: "${paths.work}/rescorer/terms_short_list", weight: 0.4}
+    - {pairs: "${paths.work}/rescorer/reference_related", documents: true}
+    - {pairs: "${paths.work}/rescorer/reference_unrelated", documents: true}
+    - {pairs: "${paths.work}/rescorer/reference_own_text", documents: true}
+    - {pairs: "${paths.work}/rescorer/reference_earnings", documents: true}
+    - {pairs: "${paths.work}/rescorer/reference_nursing", documents: true}
 
 card: |
   Corrects Mandarin recogniser output. It is a rank-32 adapter, output heads and a word list for

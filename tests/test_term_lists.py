@@ -32,7 +32,7 @@ def read(tmp_path):
         ("a.csv", "编号,名称,备注\n1,岚溪谷,营地\n2,王堃旻,\n3,,\n"),
         ("a.csv", "第三期名单,,\n,,\nID;Type;Name\n1;LOC;岚溪谷\n2;PER;王堃旻\n"),
         ("a.csv", ",word\n0,岚溪谷\n1,王堃旻\n"),
-        ("a.csv", "#,name\n1,岚溪谷\n2,王堃旻\n"),
+        ("a.csv", "#,name\n#REF!,岚溪谷\n2,王堃旻\n"),
         ("a.csv", "行,嘉宾\n1,岚溪谷\n2,王堃旻\n"),
         ("a.csv", "岚溪谷\t10\n王堃旻\t20\n"),
     ],
@@ -63,6 +63,7 @@ def test_rules_as_people_save_them(read, name, saved):
     [
         ("a.txt", "单于 chan2 yu2"),
         ("a.txt", "单于\tchán yú"),
+        ("a.csv", "term,pinyin\n单于,Chan2\xa0Yu2"),
         ("a.txt", "单于=chan2 yu2"),
         ("a.csv", 'term,reading\n"单于",chan2 yu2'),
         ("a.csv", "拼音\t类型\t词条\nchan2 yu2\t称号\t单于"),

@@ -23,7 +23,7 @@ from asrfix.settings import validate
 ENCODER, OUTPUT_LAYER, PROBE = "encoder.onnx", "output.onnx", "probe.onnx"
 PROBE_ONES = np.ones((4, 64), np.float32)
 # Each pair of neighbours cancels, while any other pairing of these weights would overflow.
-PROBE_WEIGHTS = np.tile(np.float32([1, -1, 1, -1, -1, 1]), (4, 11))[:, :64]
+PROBE_WEIGHTS = np.tile(np.array([1, -1, 1, -1, -1, 1], np.float32), (4, 11))[:, :64]
 
 
 def open_session(path: Path, threads: int, careful: bool = False) -> Any:

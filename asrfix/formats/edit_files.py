@@ -69,7 +69,8 @@ class SavedEdits:
 
     def take(self, transcript: Transcript, file: str = "") -> list[Edit]:
         rows = self._waiting.pop((file, transcript.line, transcript.id), [])
-        edits, copied = [], 0
+        edits: list[Edit] = []
+        copied = 0
         for line, record in sorted(rows, key=lambda row: (row[1].start, row[1].end)):
             if problem := _mismatch(record, transcript.text):
                 raise AsrfixError(

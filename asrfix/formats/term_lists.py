@@ -116,10 +116,11 @@ def _cells(line: object, delimiters: str, place: str) -> list[str]:
     line = line.strip("\ufeff \u3000\xa0\r\n")
     if len(line) > 10 * LONGEST_TERM or {*line} & {*"\r\n"}:
         raise AsrfixError(f"{place}: too long for a term; write one on each line")
-    if line.lstrip().startswith("#") and not re.match(f"#[{delimiters}]", line):
+    # A first cell of `#` or `#N/A` is a spreadsheet's, and starts no comment.
+    if line.lstrip().startswith("#") and not re.match(f"#(N/A|[A-Z/0]+[!?])?[{delimiters}]", line):
         return []
     splits = (next(csv.reader([line], delimiter=d, skipinitialspace=True)) for d in delimiters)
-    return [cell.strip() for cell in max(splits, key=len)]
+    return [" ".join(cell.split()) for cell in max(splits, key=len)]
 
 
 def _under_header(rows: list[_Row], origin: str) -> list[_Entry] | None:
@@ -145,7 +146,7 @@ def _under_header(rows: list[_Row], origin: str) -> list[_Entry] | None:
                 entries.append(_Entry(row.line, text, cells.get("reading", ""), wrong or None))
             else:
                 beside = filter(_is_pinyin, row.cells[columns.index("term") + 1 :])
-                note = filter(_syllables, [cells.get("reading") or next(beside, "")])
+                note = filter(_syllables, [cells.get("reading", "").lower() or next(beside, "")])
                 entries.append(_entry(_Row(row.line, [text, *note])))
         return entries
     return None

@@ -1,15 +1,17 @@
 """What other transcripts of the same speech bring. `sctk rover` is compared if it is installed.
 
-Numerals are not normalised, so no method gains or loses by how they are scored.
+Numerals are scored as written, as for the field sets. A vote may thus gain by restyling them.
 """
 
 import argparse
+import os
 import shutil
 import subprocess
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from random import Random
 from statistics import mean
@@ -18,6 +20,7 @@ from tempfile import TemporaryDirectory
 from evaluation_data import data_folder
 
 import asrfix
+from asrfix.formats.tables import write_table
 from asrfix.scoring.report import markdown_table
 from asrfix.scoring.score import Score, score
 from asrfix.scoring.units import NORMALISERS, Units
@@ -29,6 +32,7 @@ import prepare_transcript_sets as sets
 UNITS = Units("mixed", [name for name in NORMALISERS if name != "numbers"])
 Row = list[str]
 Documents = Sequence[sets.Document]
+MODELS = {"zh": "zh", "en": "en"}
 load = cache(asrfix.load)
 
 
@@ -45,7 +49,7 @@ def combined(documents: Documents, lang: str = "zh") -> Score:
     texts: list[str] = []
     for each in documents:
         first, *others = (column([each], n) for n in range(len(each.texts)))
-        texts += (result.text for result in load(lang=lang).correct_many(first, also=others))
+        texts += (result.text for result in load(MODELS[lang]).correct_many(first, also=others))
     return scored(documents, texts)
 
 
@@ -154,9 +158,33 @@ def _mixes(group: str, part: str) -> Iterator[Row]:
     yield [f"`{group}`, all", "", "", "", note]
 
 
+def cost_rows(part: str) -> Iterator[Row]:
+    """About three hours of speech, alone and then with two more transcripts."""
+    folder, rng = data_folder() / f"asr/field/{part}/commentary", Random(1)
+    ref, hyp = (dict(islice(sets.table(folder / n).items(), 1700)) for n in ("ref", "hyp"))
+    texts = {
+        "a": hyp,
+        "b": sets.script(ref, [*ref.values()], rng),
+        "c": sets.reworded(ref, 0.1, rng),
+    }
+    with TemporaryDirectory() as scratch:
+        for name, rows in texts.items():
+            write_table(rows.items(), Path(scratch, name))
+        # The first use converts the model, which is not to be timed.
+        load(MODELS["zh"])
+        for options in ([], ["--also", "b", "--also", "c"]):
+            command = [sys.executable, "-m", "asrfix", "correct", "a", "-o", "out", *options]
+            command += ["--model", MODELS["zh"]]
+            _, status, used = os.wait4(subprocess.Popen(command, cwd=scratch).pid, 0)
+            assert status == 0
+            note = f"{used.ru_utime + used.ru_stime:.0f} CPU seconds; {used.ru_maxrss // 1024} MB"
+            yield [f"Three hours, with {len(options) // 2} others", "", "", "", note]
+
+
 CHECKS: dict[str, Callable[[str], Iterator[Row]]] = {
     "script": script_rows,
     "rewrite": rewrite_rows,
+    "cost": cost_rows,
     "fleurs": fleurs_rows,
     "earnings21": earnings_rows,
     "fleurs-mixes": lambda part: _mixes("fleurs", part),
@@ -169,7 +197,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--part", choices=("dev", "test"), default="test")
     parser.add_argument("--only", choices=CHECKS, action="append")
+    parser.add_argument("--model", default="zh")
+    parser.add_argument("--english-model", default="en")
     options = parser.parse_args()
+    MODELS.update(zh=options.model, en=options.english_model)
     rows = [row for name in options.only or CHECKS for row in CHECKS[name](options.part)]
     print(markdown_table(("Transcripts", "Errors of each, %", "Together", "WERR", "Notes"), rows))
 

@@ -8,7 +8,7 @@ import argparse
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -70,7 +70,8 @@ def engines(folder: Path, names: Sequence[str]) -> Document:
     """The clips that all these engines have, from a set whose ids are `engine-clip`."""
     ref, hyp = (by_prefix(table(folder / name)) for name in ("ref", "hyp"))
     clips = [clip for clip in ref[names[0]] if all(clip in hyp[name] for name in names)]
-    first, *texts = ({c: rows[c] for c in clips} for rows in (ref[names[0]], *map(hyp.get, names)))
+    tables = [ref[names[0]], *(hyp[name] for name in names)]
+    first, *texts = ({clip: rows[clip] for clip in clips} for rows in tables)
     return Document(first, texts)
 
 
@@ -153,13 +154,13 @@ def mandarin(dev: Path, rng: Random) -> Iterator[tuple[str, Document]]:
 
 
 def english(dev: Path, rng: Random) -> Iterator[tuple[str, Document]]:
-    for group, counts in (("earnings21", (3, 3, 3, 2)), ("primock", (2, 3, 2))):
+    for group, counts in (("earnings21", (2, 2, 3, 3, 3, 3, 3)), ("primock", (2, 2, 3, 3))):
         names = recognisers(dev / group)
         for n, (count, first) in enumerate(product(counts, names)):
             others = rng.sample([name for name in names if name != first], count - 1)
             choices = recordings(dev / group, [first, *others])
             lines = in_lines(choices[n % len(choices)])
-            yield f"{group}_{count}", _part(lines, list(lines.ref), 16, rng)
+            yield f"{group}_{count}", _part(lines, list(lines.ref), 10, rng)
 
 
 def write(folder: Path, found: Sequence[Document]) -> None:
@@ -172,16 +173,14 @@ def write(folder: Path, found: Sequence[Document]) -> None:
 
 
 def prepare(data: Path, output: Path) -> None:
-    sets = {
-        "zh": mandarin(data / "asr/field/dev", Random(0)),
-        "en": english(data / "asr/field_en/dev", Random(0)),
-    }
-    for lang, found in sets.items():
-        folders = defaultdict(list)
-        for name, document in found:
-            folders[name].append(document)
-        for name, its in folders.items():
-            write(output / lang / name, its)
+    found = chain(
+        mandarin(data / "asr/field/dev", Random(0)), english(data / "asr/field_en/dev", Random(0))
+    )
+    folders = defaultdict(list)
+    for name, document in found:
+        folders[name].append(document)
+    for name, its in folders.items():
+        write(output / f"also_{name}", its)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import math
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, product
 
 from rapidfuzz.distance import Levenshtein
 
@@ -41,15 +41,27 @@ class Transcripts(Source):
     def __init__(self, utterances: Sequence[Utterance], others: Sequence[OtherTranscript]) -> None:
         self._first = Speech.of([utterance.view for utterance in utterances])
         self._others = [Disagreements(self._first, other) for other in others]
-        self._trusts = list(map(self._trust, self._others))
+        self._verbatim = list(map(_verbatim, self._others))
 
     def propose(self, segment: Segment, detected: Detected) -> Iterator[Candidate]:
         window = Span(segment.window.start, segment.window.end)
         start, end = self._words(segment.utterance, window)
         for other in self._others:
-            for change in other.touching(start, end):
-                if candidate := _candidate(other, change, segment.utterance.number):
-                    yield candidate
+            for whole in other.touching(start, end):
+                for change in (whole, *self._seconded_parts(other, whole)):
+                    if candidate := _candidate(other, change, segment.utterance.number):
+                        yield candidate
+
+    def _seconded_parts(self, other: Disagreements, change: Change) -> Iterator[Change]:
+        """Two others may agree on a change's first or last words, though not on all of it."""
+        start, end, new_start, new_end = change
+        for old, new in product(range(end - start + 1), range(new_end - new_start + 1)):
+            if 0 < max(old, new) <= 2 and (old == new or not (old and new)):
+                head = Change(start, start + old, new_start, new_start + new)
+                for part in (head, Change(end - old, end, new_end - new, new_end)):
+                    words = part.start, part.end, other.said(part)
+                    if sum(_vote(each, *words) == 1 for each in self._others) > 1:
+                        yield part
 
     def features(self, segment: Segment, candidate: Candidate) -> Features:
         start, end, new = self._change(segment.utterance, candidate)
@@ -57,13 +69,13 @@ class Transcripts(Source):
         ayes = sum(max(vote or 0, 0) for vote in votes)
         kind = self._kind(start, end, new) if ayes else {}
         found: Features = defaultdict(float)
-        for other, trust, vote in zip(self._others, self._trusts, votes, strict=True):
+        for other, verbatim, vote in zip(self._others, self._verbatim, votes, strict=True):
             if vote is None:
                 continue
             near, far = (other.neighbourhood(start, end, reach) for reach in (_NEAR, _FAR))
-            standing = {"near": min(near) - 1, "far": sum(far) / 2 - 1} | trust
+            standing = {"near": min(near) - 1, "far": sum(far) / 2 - 1, "verbatim": verbatim}
             if vote > 0:
-                unlike = {f"{name}_unlike": t * kind["unlike"] for name, t in trust.items()}
+                unlike = {"verbatim_unlike": verbatim * kind["unlike"]}
                 _add(found, "for", vote, standing | kind | unlike)
                 _add(found, "partly", vote < 1, {})
             _add(found, "against", max(-vote, 0), standing)
@@ -130,24 +142,12 @@ class Transcripts(Source):
             "uneven": float(bool(old and new) and len(old) != len(new)),
         }
 
-    def _trust(self, other: Disagreements) -> Features:
-        """What the whole document says of a transcript, as log-odds.
 
-        `verbatim`: that a difference sounds alike, as a mishearing does and a rewording does not.
-        `confirmed`: that a third transcript takes its side and not the first's.
-        """
-        alike, votes = 0.0, []
-        for change in other.changes:
-            start, end, new = change.start, change.end, other.said(change)
-            alike += likeness(self._first.texts[start:end], new) ** 2
-            votes += [_vote(third, start, end, new) for third in self._others if third is not other]
-        counts = {
-            "verbatim": (alike, len(other.changes) - alike),
-            "confirmed": (votes.count(1), votes.count(-1)),
-        }
-        return {
-            name: math.log((yes + _PRIOR) / (no + _PRIOR)) for name, (yes, no) in counts.items()
-        }
+def _verbatim(other: Disagreements) -> float:
+    """The log-odds that a difference sounds alike, as a mishearing does and a rewording does not."""
+    texts, changes = other.first.texts, other.changes
+    alike = sum(likeness(texts[c.start : c.end], other.said(c)) ** 2 for c in changes)
+    return math.log((alike + _PRIOR) / (len(changes) - alike + _PRIOR))
 
 
 def _add(found: Features, name: str, weight: float, factors: Features) -> None:

@@ -157,6 +157,13 @@ dev:
     - {pairs: "${paths.work}/rescorer/terms_ward", weight: 0.4}
     - {pairs: "${paths.work}/rescorer/terms_commands", weight: 0.4}
     - {pairs: "${paths.work}/rescorer/terms_short_list", weight: 0.4}
+    - {pairs: "${paths.work}/rescorer/also_aishell2_llm", documents: true}
+    - {pairs: "${paths.work}/rescorer/also_commentary_script", documents: true}
+    - {pairs: "${paths.work}/rescorer/also_commentary_draft", documents: true}
+    - {pairs: "${paths.work}/rescorer/also_fleurs_2", documents: true}
+    - {pairs: "${paths.work}/rescorer/also_fleurs_3", documents: true}
+    - {pairs: "${paths.work}/rescorer/also_nursing_2", documents: true}
+    - {pairs: "${paths.work}/rescorer/also_nursing_3", documents: true}
     - {pairs: "${paths.work}/rescorer/reference_related", documents: true}
     - {pairs: "${paths.work}/rescorer/reference_unrelated", documents: true}
     - {pairs: "${paths.work}/rescorer/reference_own_text", documents: true}

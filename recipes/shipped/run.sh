@@ -27,6 +27,7 @@ prepare() {
   python "$root/local/prepare_lexicon.py" "$data" "$exp/words.tsv"
   python "$root/local/prepare_rescorer.py" "$data" "$exp/rescorer"
   python "$root/local/prepare_reference_sets.py" "$data" "$exp/rescorer"
+  python "$root/local/prepare_transcript_sets.py" "$data" "$exp/rescorer"
 }
 
 set_up train

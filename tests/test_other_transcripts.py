@@ -73,6 +73,12 @@ def test_a_third_transcript_votes():
     assert fixed([first], [second], [third]) == ["他在公园里散布看花"]
 
 
+def test_two_others_may_agree_on_part_of_a_difference():
+    first, second, third = "他在工圆里散步看花", "他在公远里散步看花", "他在公源里散步看花"
+    (result,) = voting(**{"for": 0, "seconded": 6}).correct_many([first], also=[[second], [third]])
+    assert result.text == "他在公圆里散步看花"
+
+
 def test_a_number_changes_only_if_two_others_heard_it():
     line, other = "这批货一共有十四箱请点清", ["这批货一共有40箱请点清"]
     (result,) = voting().correct_many([line], also=[other])

@@ -54,14 +54,19 @@ class Transcripts(Source):
 
     def _seconded_parts(self, other: Disagreements, change: Change) -> Iterator[Change]:
         """Two others may agree on a change's first or last words, though not on all of it."""
+
+        def is_seconded(part: Change) -> bool:
+            words = part.start, part.end, other.said(part)
+            return sum(_vote(each, *words) == 1 for each in self._others) > 1
+
+        if len(self._others) < 2 or is_seconded(change):
+            return
         start, end, new_start, new_end = change
         for old, new in product(range(end - start + 1), range(new_end - new_start + 1)):
             if 0 < max(old, new) <= 2 and (old == new or not (old and new)):
                 head = Change(start, start + old, new_start, new_start + new)
-                for part in (head, Change(end - old, end, new_end - new, new_end)):
-                    words = part.start, part.end, other.said(part)
-                    if sum(_vote(each, *words) == 1 for each in self._others) > 1:
-                        yield part
+                tail = Change(end - old, end, new_end - new, new_end)
+                yield from filter(is_seconded, (head, tail))
 
     def features(self, segment: Segment, candidate: Candidate) -> Features:
         start, end, new = self._change(segment.utterance, candidate)
@@ -144,7 +149,7 @@ class Transcripts(Source):
 
 
 def _verbatim(other: Disagreements) -> float:
-    """The log-odds that a difference sounds alike, as a mishearing does and a rewording does not."""
+    """The log-odds that a difference sounds alike, as mishearings do and rewordings do not."""
     texts, changes = other.first.texts, other.changes
     alike = sum(likeness(texts[c.start : c.end], other.said(c)) ** 2 for c in changes)
     return math.log((alike + _PRIOR) / (len(changes) - alike + _PRIOR))

@@ -13,6 +13,7 @@ import asrfix
 from asrfix.formats.pairs import read_pairs
 from asrfix.scoring.report import markdown_table
 from asrfix.scoring.score import score
+from asrfix.scoring.units import RAW
 
 SCLITE = shlex.split("sctk sclite -r ref.trn trn -h hyp.trn trn -i spu_id -e utf-8 -o rsum stdout")
 
@@ -33,7 +34,7 @@ def main() -> None:
         hypotheses, references = zip(*read_pairs(data_folder() / "asr" / name), strict=True)
         corrected = [result.text for result in asrfix.load().correct_many(hypotheses)]
         for label, texts in (("before", hypotheses), ("after", corrected)):
-            ours = score(references, texts)
+            ours = score(references, texts, units=RAW)
             counts = f"{ours.substitutions} + {ours.deletions} + {ours.insertions} = {ours.errors}"
             rows.append([f"`{name}`, {label}", counts, sclite(references, texts)])
     print(markdown_table(("Set", "asrfix", "sclite"), rows))

@@ -22,7 +22,11 @@ from asrfix.espnet.offline import forestall_downloads
 from asrfix.formats.tables import read_table
 from asrfix.models.proposals import Proposal
 
-pytestmark = pytest.mark.skipif(not find_spec("espnet2"), reason="needs the espnet extra")
+# The first test to run also pays for all nine stages, each started twice.
+pytestmark = [
+    pytest.mark.skipif(not find_spec("espnet2"), reason="needs the espnet extra"),
+    pytest.mark.timeout(1200),
+]
 
 # For each stage, a file that shows it to be under way.
 AT_WORK = (

@@ -15,8 +15,8 @@ from asrfix.formats.tables import check_same_ids
 _TIME = r"(\d+\.?\d*|\.\d+)"
 # The labels in angle brackets, such as <o,f0,male>, are optional.
 _ROW = re.compile(
-    rf"\ufeff?\s*(\S+)\s+(\S+)\s+(\S+)\s+{_TIME}\s+{_TIME}(?!\S)[ \t]*"
-    r"(?:<\S*>(?!\S)[ \t]*)?([^\r\n]*)"
+    rf"\ufeff?\s*(\S+)\s+(\S+)\s+(\S+)\s+{_TIME}\s+{_TIME}(?!\S)[^\S\r\n]*"
+    r"(?:<\S*>(?!\S)[^\S\r\n]*)?([^\r\n]*)"
 )
 _ALTERNATIVES = re.compile(r"\{ ([^{}/]*)/[^{}]*\}")
 _UNSCORED = "ignore_time_segment_in_scoring"

@@ -170,9 +170,7 @@ def marks(corrector: asrfix.Corrector, groups: dict[str, Group]) -> Iterator[Row
         marked = size = left = found = count = hits = offered = 0
         group = groups[name]
         results = corrector.correct_many(group.hypotheses)
-        for text, reference, result in zip(
-            group.hypotheses, group.references, results, strict=True
-        ):
+        for reference, result in zip(group.references, results, strict=True):
             # Marks are placed in the input, so they are moved past the edits in front of them.
             spans = [
                 range(

@@ -9,6 +9,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from heapq import nlargest
 
 from asrfix.correct.constraints import is_allowed
 from asrfix.correct.pooling import add_pooled_features
@@ -22,6 +23,8 @@ from asrfix.text.windows import sentence_windows
 
 # A further model pass is spent only on a few candidates, and only where it could change the result.
 _FINALISTS, _LEAST_HOPE, _SURE = 3, 0.04, 0.97
+# A window earns one more pass for this many tokens, so garbled text costs little more than good.
+_TOKENS_A_PASS = 5
 
 
 @dataclass(frozen=True)
@@ -73,8 +76,7 @@ class Pipeline:
         finalists = [
             (segment, confusion_set, option)
             for segment, sets in zip(segments, found, strict=True)
-            for confusion_set in sets
-            for option in _pruned(confusion_set)
+            for confusion_set, option in _pruned(sets, _FINALISTS + len(segment) // _TOKENS_A_PASS)
         ]
         items = [(segment, option.candidate) for segment, _, option in finalists]
         costly = zip(*(source.costly_features(items) for source in sources), strict=True)
@@ -99,9 +101,15 @@ class Pipeline:
         ]
 
 
-def _pruned(confusion_set: ConfusionSet) -> list[Option]:
-    options = confusion_set.options[:_FINALISTS]
-    return [o for o in options if o.probability >= _LEAST_HOPE and options[0].probability < _SURE]
+def _pruned(sets: list[ConfusionSet], budget: int) -> list[tuple[ConfusionSet, Option]]:
+    hopeful = [
+        (each, option)
+        for each in sets
+        if each.options[0].probability < _SURE
+        for option in each.options[:_FINALISTS]
+        if option.probability >= _LEAST_HOPE
+    ]
+    return nlargest(budget, hopeful, key=lambda pair: pair[1].probability)
 
 
 def _joined(parts: Iterable[Features]) -> Features:

@@ -19,6 +19,8 @@ from asrfix.text.spans import Span
 _LEAST_ERROR, _WORDS = 0.2, 2
 # Log-probabilities are measured from a typical word's, so that "no word" can be zero.
 _TYPICAL_WORD = -12.0
+# About that of a common surname with two characters that one name in 2,000 has.
+_RAREST_NAME = -24.0
 _STUTTER = re.compile(f"([{HAN}])\\1+")
 
 
@@ -102,7 +104,19 @@ class LexiconSource(Source):
             found["lexicon.digit"] = candidate.origin == "lexicon"
         elif len(old) == len(new):
             found["lexicon.name"] = self._name_probability(left, old, right)
+            found["lexicon.famous_name"] = bool(made) and self._is_namesake(
+                left + old + right, left + new + right, made
+            )
         return found
+
+    def _is_namesake(self, old: str, new: str, made: Word | None) -> bool:
+        """Whether the new word is a person's name, and the written text is as good a name."""
+        if not made or made.end - made.start != 3:
+            return False
+        written, known = (
+            self._lexicon.name_score(text[made.start : made.end]) for text in (old, new)
+        )
+        return min(written, known) > _RAREST_NAME
 
     def _name_probability(self, left: str, old: str, right: str) -> float:
         """That the written characters are part of a person's name that the lexicon lacks."""

@@ -1,4 +1,4 @@
-"""Build asrfix/weights/en/lexicon.npz: English words, their sounds and a pruned bigram model.
+"""Build asrfix/lang/en/lexicon.npz: English words, their sounds and a pruned bigram model.
 
 It needs `pip install pocketsphinx==5.1.1`, which carries the CMU dictionary and a trigram model,
 and SCOWL's word lists, from Debian's wamerican-large and wbritish-large:

@@ -25,4 +25,4 @@ def test_rare_and_british_words_are_known_but_misspellings_are_not():
 
 def test_words_are_found_by_sound_and_by_spelling():
     assert "flour" in dictionary.homophones("flower")
-    assert min(dictionary.near_words("definately"), key=lambda near: near[1])[0] == "definitely"
+    assert dictionary.near_words("definately")[0] == "definitely"

@@ -113,13 +113,19 @@ def _once(load: Callable[[], Model]) -> Callable[[], Model]:
     return model
 
 
-def _causal_lm(folder: ModelFolder, runtime: Runtime) -> Model:
-    raise NotImplementedError
+def _causal_lm(runtime: Runtime) -> Model:
+    with training_extra("--lang en", "english"):
+        from asrfix.engines.causal_lm import LanguageModel
+    from asrfix.sources.causal_lm import CausalLM
+    from asrfix.sources.respelling import Respelling
+
+    model = LanguageModel(runtime.base_model, runtime.engine_threads)
+    return Model([CausalLM(model), Respelling()])
 
 
 def _loaded(folders: list[ModelFolder], runtime: Runtime) -> Model | Proposer:
     if folders[0].config.architecture == CAUSAL_LM:
-        return _causal_lm(folders[0], runtime)
+        return _causal_lm(runtime)
     fast = runtime.precision != "fp32" and len(folders) == 1
     return as_model(
         (fast and _on_fast_engine(folders[0], runtime)) or _on_pytorch(folders, runtime)

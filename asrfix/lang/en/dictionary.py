@@ -4,7 +4,7 @@ import math
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +13,15 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Indel, Levenshtein
 
-LEXICON = Path(__file__).parents[2] / "weights/en/lexicon.npz"
+from asrfix.text.view import is_word
+
+LEXICON = Path(__file__).with_name("lexicon.npz")
 # The log-probability of a word that the bigram model lacks: a little below its rarest.
 UNSEEN = -20.0
 _COMMON = math.log(1e-5)
 _VOICED = str.maketrans("BJ0AEIOU", "PXTAAAAA")
-_NEAR_WORDS = 40
+# More seldom hold the right word.
+_NEAR_WORDS = 6
 
 
 @cache
@@ -76,6 +79,11 @@ def log_probability(words: Sequence[str]) -> float:
     return sum(word_probability(word, previous) for word, previous in pairs if word)
 
 
+def folded(tokens: Sequence[str]) -> list[str]:
+    """Words in lower case, and "" for all else."""
+    return [token.lower().replace("’", "'") if is_word(token) else "" for token in tokens]
+
+
 def is_known(word: str) -> bool:
     return word.removesuffix("'s").removesuffix("'") in _word_ids()
 
@@ -104,15 +112,17 @@ def _words_by_opening() -> dict[str, list[str]]:
     return dict(found)
 
 
+def distance(one: str, other: str) -> float:
+    """How far apart two spellings look and sound, from 0 to 1."""
+    sounds = Levenshtein.normalized_distance(sound_code(one), sound_code(other))
+    return (Indel.normalized_distance(one, other) + sounds) / 2
+
+
 @lru_cache(10_000)
-def near_words(spelling: str) -> list[tuple[str, float]]:
-    """Dictionary words that look and sound like a spelling, with a distance from 0 to 1."""
-    code = sound_code(spelling)
-    choices = _words_by_opening().get(code[:1], [])
+def near_words(spelling: str) -> list[str]:
+    """The few dictionary words that look and sound most like a spelling, nearest first."""
+    choices = _words_by_opening().get(sound_code(spelling)[:1], [])
     alike = process.extract(
-        spelling, choices, scorer=Indel.normalized_distance, limit=_NEAR_WORDS, score_cutoff=0.45
+        spelling, choices, scorer=Indel.normalized_distance, limit=_NEAR_WORDS**2
     )
-    return [
-        (word, (looks + Levenshtein.normalized_distance(code, sound_code(word))) / 2)
-        for word, looks, _ in alike
-    ]
+    return sorted((word for word, *_ in alike), key=partial(distance, spelling))[:_NEAR_WORDS]

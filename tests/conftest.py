@@ -18,7 +18,7 @@ settings.load_profile("seeded")
 
 # These download or train a model, read evaluation data, or start a browser.
 SLOW_FIXTURES = {"corrector", "data", "toy_base", "corpus", "browser", "english"}
-SLOW_FILES = {"test_espnet.py", "test_autoregressive.py", "test_cluster.py"}
+SLOW_FILES = {"test_espnet.py", "test_autoregressive.py", "test_cluster.py", "test_training.py"}
 # Each worker holds PyTorch and a model or two.
 MOST_WORKERS = 4
 

@@ -26,7 +26,7 @@ SUGGESTIONS = {
 
 @dataclass(frozen=True)
 class FakeCorrector:
-    """With any terms it also mends 沈燕秋. It stops at "wait" while the file $HOLD exists."""
+    """With any evidence it also mends 沈燕秋. It stops at "wait" while the file $HOLD exists."""
 
     min_confidence: float = 0.5
     terms: object = None
@@ -34,17 +34,18 @@ class FakeCorrector:
     calls: list = field(default_factory=list)
 
     def correct_many(self, texts, terms=None, context=False, **evidence):
-        self.calls.append((texts, context, evidence))
+        self.calls.append((texts := list(texts), context, evidence))
         terms = self.terms if terms is None else as_terms(terms)
-        return [self._correct(NBest.of(text).texts[0], terms) for text in texts]
+        informed = terms or evidence.get("references") or evidence.get("also")
+        return [self._correct(NBest.of(text).texts[0], informed) for text in texts]
 
-    def _correct(self, text, terms):
+    def _correct(self, text, informed):
         if "crash" in text:
             raise ValueError(text)
         while "wait" in text and Path(os.environ["HOLD"]).exists():
             Path(os.environ["HOLD"] + ".reached").touch()
             time.sleep(0.01)
-        known = EDITS | ({"(?<=沈)燕": ("砚", 0.9)} if terms else {})
+        known = EDITS | ({"(?<=沈)燕": ("砚", 0.9)} if informed else {})
         edits = [
             Edit(*found.span(), found[0], new, confidence)
             for pattern, (new, confidence) in known.items()

@@ -99,9 +99,10 @@ def test_terms_are_learnt(lines, typed, phrases, term, alikes):
     assert found == ([term] * 2 if alikes is None else alikes)
 
 
-def test_sound_alikes_cross_scripts_but_not_punctuation():
-    places = SoundIndex(["請瀋艷秋來", "沈，燕秋", "深秋"]).find("沈砚秋")
-    assert places == [(0, 1, 4)]
+def test_sound_alikes_cross_scripts_and_accents_but_not_punctuation():
+    places = SoundIndex(["請瀋艷秋來", "沈，燕秋", "深秋", "盛燕秋"]).find("沈砚秋")
+    assert places == [(0, 1, 4), (3, 0, 3)]
+    assert SoundIndex(["四十", "实施"]).find("事实") == [(1, 0, 2)]
 
 
 def test_the_page_can_word_every_reason():
@@ -139,4 +140,5 @@ def test_bad_files_are_refused_before_the_page_opens(refused, tmp_path):
     assert "holds no text" in refused("review", empty)
     assert "missing.srt" in refused("review", tmp_path / "missing.srt")
     assert "missing.wav" in refused("review", "--audio", tmp_path / "missing.wav")
+    assert "goes with a FILE" in refused("review", "--also", empty)
     assert not Store().folders()

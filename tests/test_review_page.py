@@ -275,6 +275,16 @@ def test_dropped_terms_correct_again_and_keep_decisions(page):
     page.wait(".doubted", "燕")
 
 
+def test_references_come_by_drop_or_option(page):
+    page.open()
+    page.drop({"notes.md": "# 沈砚秋".encode(), "talk.txt": "沈燕秋".encode()})
+    page.wait(".changed", "燕砚")
+    (notes := page.folder / "notes.txt").write_text("沈砚秋", "utf-8")
+    for option in ("--reference", "--also"):
+        page.open(f"沈燕秋{option}".encode(), option, notes, name="talk.txt")
+        page.wait(".changed", "燕砚")
+
+
 def test_progress_and_errors_say_what_happens(page, hold):
     page.open(srt(["wait 水电废"]), "--model", model := page.folder / "model")
     page.wait(".notice.error", "no such model")

@@ -91,6 +91,19 @@ def test_options_apply_to_their_request_only(serve, fake):
     assert [context for _, context, _ in fake.calls[:3]] == [False, True, False]
 
 
+def test_evidence_reaches_the_corrector(serve, fake):
+    client, notes = serve(), "主讲：沈砚秋"
+    client.texts("沈燕秋", references=[notes], also=[["沈砚秋"]], drop_hallucinations=True)
+    fields = {"references": ("notes.md", f"# {notes}".encode()), "drop_hallucinations": "true"}
+    files = {"file": ("a.txt", "沈燕秋".encode()), "also": ("b.txt", "沈砚秋".encode())}
+    assert client.post("/v1/correct/file", fields=fields | files).data.decode() == "沈砚秋"
+    assert len(fake.calls) == 2
+    for *_, evidence in fake.calls:
+        assert list(evidence["references"]) == [notes]
+        assert evidence["drop_hallucinations"] and len(evidence["also"]) == 1
+    assert "without --llm" in client.post(json={"lines": [], "llm": True}).json()["detail"]
+
+
 def test_waiting_requests_share_a_batch_and_fail_alone(serve, fake, hold, caplog):
     client = serve()
     first = occupy(client, hold)

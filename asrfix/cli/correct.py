@@ -15,6 +15,7 @@ from asrfix.cli.file_jobs import Job, plan_jobs
 from asrfix.cli.inputs import add_input_options
 from asrfix.cli.options import (
     add_cluster_options,
+    add_evidence_options,
     add_llm_options,
     add_model_options,
     corrector_of,
@@ -55,19 +56,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a file, or a folder for several (default: standard output)",
     )
     add_input_options(parser)
-    add(
-        "--context",
-        action=argparse.BooleanOptionalAction,
-        help="take a file as one document (default: if its lines have times)",
-    )
-    add(
-        "--reference",
-        type=Path,
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="slides, notes or a checked transcript on the subject; repeatable",
-    )
+    add_evidence_options(parser)
     add(
         "--drop-hallucinations",
         action="store_true",
@@ -78,8 +67,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for name, better in (("scores", "higher"), ("costs", "lower")):
         about = f"a table for --format nbest, where {better} is better; repeatable"
         add(f"--{name}", type=Path, action="append", default=[], metavar="FILE", help=about)
-    about = "another transcript of the same speech, in any format; repeatable"
-    add("--also", type=Path, action="append", default=[], metavar="FILE", help=about)
     add_llm_options(parser)
     add("--edits", type=Path, metavar="FILE", help="write each edit there, as JSON Lines")
     add(

@@ -80,6 +80,25 @@ def add_fairseq_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_evidence_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "--context",
+        action=argparse.BooleanOptionalAction,
+        help="take a file as one document (default: if its lines have times)",
+    )
+    add(
+        "--reference",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="slides, notes or a checked transcript on the subject; repeatable",
+    )
+    about = "another transcript of the same speech, in any format; repeatable"
+    add("--also", type=Path, action="append", default=[], metavar="FILE", help=about)
+
+
 def add_llm_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--llm", metavar="URL", help="send the text to this OpenAI-compatible server for a rewrite")

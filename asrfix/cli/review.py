@@ -9,10 +9,11 @@ from threading import Thread
 from urllib.parse import urlencode
 
 from asrfix.cli.inputs import add_input_options
-from asrfix.cli.options import add_model_options, load_model
+from asrfix.cli.options import add_evidence_options, add_model_options, load_model
 from asrfix.errors import AsrfixError
 from asrfix.formats.blocks import Input
 from asrfix.formats.lines import LARGEST_FILE, check_encoding, open_input
+from asrfix.formats.other_transcripts import read_other
 from asrfix.web.app import address_of, create_app, create_server, listen, run_until_stopped
 from asrfix.web.guard import Limits
 from asrfix.web.review.routes import review_routes
@@ -29,15 +30,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--port", type=int, metavar="N", help=f"default: {_PORT}, or a free one")
     add("--no-browser", action="store_true", help="only print the page's address")
     add_input_options(parser)
-    add(
-        "--context",
-        action=argparse.BooleanOptionalAction,
-        help="take a file as one document (default: if its lines have times)",
-    )
+    add_evidence_options(parser)
     add_model_options(parser)
 
 
 def run(options: argparse.Namespace) -> None:
+    if options.also and not options.file:
+        raise AsrfixError("--also goes with a FILE")
     if options.audio:
         open_input(options.audio).close()
     reading = Input(options.file, options.format, options.field, check_encoding(options.encoding))
@@ -47,8 +46,9 @@ def run(options: argparse.Namespace) -> None:
         partial(load_model, options),
         reading,
         options.audio,
-        {"terms": options.terms},
+        {"terms": options.terms, "references": options.reference},
         options.context,
+        {str(path): read_other(path, reading) for path in options.also},
     )
     try:
         # With the same port and token, a page that was left open carries on after a restart.

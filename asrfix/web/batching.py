@@ -29,6 +29,8 @@ class Options:
     min_confidence: float | None = None
     also: tuple[tuple[str, ...], ...] = ()
     llm: Llm | None = None
+    references: tuple[str, ...] = ()
+    drop_hallucinations: bool = False
 
     def correct(self, corrector: Corrector, lines: Lines) -> list[Correction]:
         corrector = with_threshold(corrector, self.min_confidence)
@@ -37,7 +39,14 @@ class Options:
             terms = corrector.terms if self.terms is None else as_terms(self.terms)
             texts = [line if isinstance(line, str) else line.texts[0] for line in lines]
             also.append(self.llm.rewrite(texts, terms.texts if terms else ()))
-        return corrector.correct_many(lines, self.terms, self.context, also=also)
+        return corrector.correct_many(
+            lines,
+            self.terms,
+            self.context,
+            references=self.references,
+            also=also,
+            drop_hallucinations=self.drop_hallucinations,
+        )
 
 
 def with_threshold(corrector: Corrector, value: float | None) -> Corrector:
@@ -70,8 +79,8 @@ class Batcher:
 
     async def correct(self, lines: Lines, options: Options) -> list[Correction]:
         size = len(lines) + characters_in(lines)
-        if options.also or options.llm:
-            # A recording is aligned whole, and with no other request's lines.
+        if options.also or options.llm or options.references:
+            # A recording is aligned whole and references are indexed once, for this request alone.
             return await self.collect(map(partial(options.correct, self.corrector), [lines]))
         if options.context or size > _BATCH_SIZE:
             parts = (lines[i : i + CHUNK] for i in range(0, len(lines), CHUNK))

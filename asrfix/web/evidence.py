@@ -7,7 +7,7 @@ from typing import Literal
 
 from asrfix.correct.corrector import Corrector
 from asrfix.correct.files import FileCorrector
-from asrfix.formats.references import read_reference
+from asrfix.formats.references import read_reference, reference_texts
 from asrfix.formats.term_lists import read_terms
 from asrfix.sources.terms import Terms
 
@@ -21,4 +21,5 @@ def file_corrector(
     """Term lists among `files` take the place of the corrector's own."""
     if terms := [term for path in files.get("terms", ()) for term in read_terms(path)]:
         corrector = replace(corrector, terms=Terms(terms))
-    return FileCorrector(corrector, context)
+    references = reference_texts(files.get("references", ()))
+    return FileCorrector(corrector, context, references=references)

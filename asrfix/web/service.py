@@ -71,6 +71,8 @@ class Request(Settings):
         description="Other transcripts of the same speech",
         examples=[[]],
     )
+    references: list[Text] = Field([], description="Texts on the same subject", examples=[[]])
+    drop_hallucinations: bool = Field(False, description="Remove them, rather than suggest it")
     llm: bool = Field(False, description="Ask the LLM that the service was started with")
 
 
@@ -90,6 +92,8 @@ class FileRequest(Settings):
     file: UploadFile
     terms: list[UploadFile] = Field([], description="In place of the service's own")
     also: list[UploadFile] = Field([], max_length=MOST_TRANSCRIPTS)
+    references: list[UploadFile] = []
+    drop_hallucinations: bool = False
     llm: bool = False
     format: Annotated[str, AfterValidator(_known_format)] | None = None
     field: str | None = None
@@ -126,14 +130,18 @@ def _file_steps(
         also = {f"also[{i}] {p.name}": read_other(p, source) for i, p in enumerate(paths)}
         lines += (row.text for rows in also.values() for row in rows)
         _check_size(len(lines), characters_in(lines))
-        uploads: dict[Role, list[UploadFile]] = {"terms": request.terms}
+        uploads: dict[Role, list[UploadFile]] = {
+            "terms": request.terms,
+            "references": request.references,
+        }
         files = {
             role: [write_upload(each, folder / role / str(i)) for i, each in enumerate(its)]
             for role, its in uploads.items()
         }
         corrector = with_threshold(corrector, request.min_confidence)
         by_file = file_corrector(corrector, files, request.context)
-        return replace(by_file, also=also, llm=_llm_for(request, llm)).correct(blocks)
+        asked, drop = _llm_for(request, llm), request.drop_hallucinations
+        return replace(by_file, also=also, llm=asked, drop_hallucinations=drop).correct(blocks)
 
 
 def service_routes(corrector: Corrector, llm: Llm | None = None) -> APIRouter:
@@ -154,11 +162,17 @@ def service_routes(corrector: Corrector, llm: Llm | None = None) -> APIRouter:
                 lines.append(line if isinstance(line, str) else line.parsed())
             except AsrfixError as error:
                 raise AsrfixError(f"lines.{number}: {error}") from error
-        sent = [*lines, *chain(*request.also)]
+        sent = [*lines, *chain(*request.also), *request.references]
         _check_size(len(sent), characters_in(sent))
-        terms = None if request.terms is None else tuple(request.terms)
-        also, asked = tuple(map(tuple, request.also)), _llm_for(request, llm)
-        options = Options(terms, request.context, request.min_confidence, also, asked)
+        options = Options(
+            terms=None if request.terms is None else tuple(request.terms),
+            context=request.context,
+            min_confidence=request.min_confidence,
+            also=tuple(map(tuple, request.also)),
+            llm=_llm_for(request, llm),
+            references=tuple(request.references),
+            drop_hallucinations=request.drop_hallucinations,
+        )
         return Results(results=await batcher.correct(lines, options))
 
     @routes.post("/v1/correct/file", dependencies=secured, response_class=Response)

@@ -11,6 +11,7 @@ from rapidfuzz.distance import Indel
 from asrfix.formats.term_lists import LONGEST_TERM
 from asrfix.lang.en.dictionary import sound_code
 from asrfix.lang.zh.dictionary import listed_readings
+from asrfix.lang.zh.pinyin import blurred
 from asrfix.text.script import HAN_RUN, to_simplified
 from asrfix.text.view import View, is_word
 
@@ -27,6 +28,18 @@ class Place(NamedTuple):
 @cache
 def _syllables(character: str) -> frozenset[str]:
     return frozenset(reading[:-1] for reading in listed_readings(character))
+
+
+@cache
+def _blurred(character: str) -> frozenset[str]:
+    return frozenset(map(blurred, listed_readings(character)))
+
+
+def _sounds_like(heard: Sequence[str], term: str) -> bool:
+    """Two syllables must be the same but for tone. Any others may differ as accents do."""
+    pairs = list(zip(heard, term, strict=False))
+    near = sum(bool(_blurred(a) & _blurred(b)) for a, b in pairs)
+    return near == len(term) and sum(bool(_syllables(a) & _syllables(b)) for a, b in pairs) > 1
 
 
 def _letters(text: str) -> str:
@@ -46,7 +59,7 @@ class SoundIndex:
         self._by_code: defaultdict[str, list[Place]] = defaultdict(list)
         for cue, view in enumerate(self._views):
             for i, token in enumerate(view.tokens):
-                for syllable in _syllables(token):
+                for syllable in _blurred(token):
                     self._by_syllable[syllable].append((cue, i))
                 for last in range(i, min(i + _MOST_WORDS, len(view.tokens))):
                     if not is_word(view.tokens[last]):
@@ -61,11 +74,12 @@ class SoundIndex:
             coded = self._by_code.get(sound_code(_letters(term)), [])
             scored = [(likeness(self._text(place), term), place) for place in coded]
             return [place for score, place in sorted(scored, reverse=True) if score > 0.5]
-        sounds, places = list(map(_syllables, term)), []
-        for cue, i in sorted({hit for s in sounds[0] for hit in self._by_syllable.get(s, ())}):
+        places = []
+        for cue, i in sorted(
+            {hit for s in _blurred(term[0]) for hit in self._by_syllable.get(s, ())}
+        ):
             view = self._views[cue]
-            heard = list(map(_syllables, view.tokens[i : i + len(term)]))
-            if len(heard) == len(sounds) and all(map(frozenset.intersection, heard, sounds)):
+            if _sounds_like(view.tokens[i : i + len(term)], term):
                 places.append(Place(cue, view.spans[i][0], view.spans[i + len(term) - 1][1]))
         return places
 

@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from queue import SimpleQueue
@@ -15,7 +16,7 @@ from fastapi import HTTPException, UploadFile
 from asrfix.correct.corrector import Corrector
 from asrfix.errors import AsrfixError, one_line
 from asrfix.files import staged
-from asrfix.formats.blocks import Input
+from asrfix.formats.blocks import Input, Transcript
 from asrfix.formats.lines import LARGEST_FILE, open_input
 from asrfix.formats.readers import format_of
 from asrfix.web.evidence import READERS, Role, file_corrector
@@ -30,7 +31,7 @@ class Workspace:
     """`reading` says how to read every file, and names the one that the command was given, if any.
 
     Attributes:
-        given: The id of that file's review. It is the only file that can be replaced.
+        given: The id of that file's review. Only it can be replaced, and `also` is about it.
     """
 
     def __init__(
@@ -41,12 +42,13 @@ class Workspace:
         audio: Path | None = None,
         evidence: Mapping[Role, Sequence[Path]] | None = None,
         context: bool | None = None,
+        also: Mapping[str, Sequence[Transcript]] | None = None,
     ) -> None:
         self.store, self.audio, self.evidence = store, audio, evidence or {}
         self._load, self._reading, self._context = cache(load), reading, context
         self._open: dict[str, Document] = {}
         self._queue: SimpleQueue[tuple[Document, Progress]] = SimpleQueue()
-        self._lock, self.given = Lock(), None
+        self._also, self._lock, self.given = also or {}, Lock(), None
         for role, paths in self.evidence.items():
             for path in paths:
                 READERS[role](path)
@@ -119,7 +121,9 @@ class Workspace:
             role: [*self.evidence.get(role, ()), *document.folder.attached(role)]
             for role in get_args(Role)
         }
-        document.correct(file_corrector(self._load(), files, self._context), progress)
+        also = self._also if document.folder.path.name == self.given else {}
+        corrector = file_corrector(self._load(), files, self._context)
+        document.correct(replace(corrector, also=also), progress)
         # The first typed term should not wait for this.
         _ = document.sounds
 

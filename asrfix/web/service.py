@@ -92,7 +92,7 @@ class FileRequest(Settings):
     file: UploadFile
     terms: list[UploadFile] = Field([], description="In place of the service's own")
     also: list[UploadFile] = Field([], max_length=MOST_TRANSCRIPTS)
-    references: list[UploadFile] = []
+    references: list[UploadFile] = Field([], description="Documents on the same subject")
     drop_hallucinations: bool = False
     llm: bool = False
     format: Annotated[str, AfterValidator(_known_format)] | None = None

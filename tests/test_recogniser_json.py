@@ -204,6 +204,23 @@ def test_kept_characters_keep_their_times_and_a_new_one_takes_a_share(folder):
     assert found["timestamp"] == [*map(list, pairwise([2100, 2200, 2250, 2300, 2400]))]
 
 
+@pytest.mark.parametrize("entry", [str, lambda token: {"token": token, "id": 1}])
+@pytest.mark.parametrize(
+    ("rules", "expected"),
+    [
+        ({"防": "房"}, ["厨", "房", "<0xE9>", "<0x87>", "<0x8C>", "<0xFF>"]),
+        ({"防": ""}, ["厨", "<0xE9>", "<0x87>", "<0x8C>", "<0xFF>"]),
+        ({"(?<=里)": "面"}, ["厨", "<0xE9>", "<0x98>", "<0xB2>", "里", "面", "<0xFF>"]),
+    ],
+)
+def test_a_character_spelt_in_bytes_is_rewritten(folder, entry, rules, expected):
+    tokens = ["厨", *(f"<0x{byte:02X}>" for byte in "防里".encode()), "<0xFF>"]
+    row = {"text": "厨防里", "tokens": list(map(entry, tokens)), "timestamps": list(range(8))}
+    found = json.loads(rewritten(folder / "a.json", json.dumps(row), rules))
+    assert found["tokens"] == list(map(entry, expected))
+    assert len(found["timestamps"]) == len(expected)
+
+
 def test_recogs_keep_their_times_in_step_and_hold_both_sides(folder):
     lines = "u:\tref=['我']\nu:\thyp={}\nu:\ttimestamp_ref=[0.1]\nu:\ttimestamp_hyp={}\n"
     raw = lines.format(["嗯", "IT'S", "扫"], [0.1, 0.2, 0.3])
@@ -229,7 +246,7 @@ def test_a_row_of_several_sentences_is_scored_under_its_id(folder):
     (folder / "hyp.jsonl").write_text(json.dumps(funasr(["天晴了。", "好。"])))
     (folder / "ref").write_text("a 天晴了好\n", "utf-8")
     _, (row,) = match_files([Input(folder / "ref"), Input(folder / "hyp.jsonl")])
-    assert (row.id, row.text) == ("a", "天晴了。 好。")
+    assert (row.id, row.text) == ("a", "天晴了。好。")
 
 
 @given(*[st.text("天地aA ，<>", max_size=12)] * 2)

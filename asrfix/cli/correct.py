@@ -173,7 +173,7 @@ def _by_transcript(each: Corrected) -> Iterator[tuple[Transcript, list[Edit], li
 
 
 def _applied(saved: SavedEdits, blocks: Iterable[Block], name: str) -> list[Corrected]:
-    found = [Corrected(b, [saved.take(t, name) for t in b.transcripts]) for b in blocks]
+    found = [Corrected(*saved.take_block(block, name)) for block in blocks]
     saved.check_used(name)
     return found
 

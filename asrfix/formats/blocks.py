@@ -5,12 +5,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from asrfix.errors import AsrfixError
 from asrfix.formats.lines import name_of
 from asrfix.formats.nbest import NBest
 from asrfix.formats.splice import Edit, splice
+
+if TYPE_CHECKING:
+    from asrfix.formats.whole_text import WholeText
 
 # Stands in a transcript for each character of markup. Models do not see it, and offsets hold.
 HIDDEN = "\u200b"
@@ -67,6 +70,7 @@ class Transcript:
         times: Its start and end in seconds.
         nbest: The recogniser's other candidates or confidences.
         recording: Tells apart the recordings of a file that may hold several.
+        part_of: The text that edits files count in, if not its own, and its number there.
     """
 
     line: int
@@ -77,6 +81,7 @@ class Transcript:
     nbest: NBest | None = None
     speaker: str = ""
     recording: str = ""
+    part_of: "tuple[WholeText, int] | None" = None
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from asrfix.formats.json_strings import Located, parse_located, plain
 from asrfix.formats.lines import BOM, read_lines
 from asrfix.formats.nbest import NBest
 from asrfix.formats.recogniser_json import Result, block_of, find_results, is_silent
+from asrfix.formats.whole_text import as_sentences_of
 
 
 def read_json_lines(source: Input) -> Iterator[Block]:
@@ -75,7 +76,11 @@ def _block(line: str, row: dict[str, Any], field: str | None, number: int) -> Bl
     nbest = nbest if nbest and nbest.texts[0] == value.text else None
     is_whole = nbest or key != "text"
     results = [Result(holder, key=key)] if is_whole else list(find_results(holder))
-    return _named(block_of(line, results, number), name, nbest)
+    block = _named(block_of(line, results, number), name, nbest)
+    if [transcript.text for transcript in block.transcripts] == [value.text]:
+        return block
+    whole = Transcript(number, name, value.text, [value.copy()])
+    return replace(block, transcripts=as_sentences_of(whole, block.transcripts))
 
 
 def _named(block: Block, name: str, nbest: NBest | None = None) -> Block:

@@ -36,6 +36,8 @@ LAYOUTS = {
     "Bilibili": Layout("body", "from", "to", 1, text=("content",)),
     "lhotse": Layout("supervisions", "start", "duration", 1, end_is_duration=True, offset="start"),
 }
+# Edits name the segments of a lone result with one of these lists, and else the whole text.
+NAMED_SEGMENTS = ("segments", "chunks", "transcription", "sentence_info")
 # Keys that lead to results: DashScope's channels, Volcengine's result and lhotse's mixed cuts.
 WRAPPERS = ("transcripts", "result", "results", "tracks", "cut")
 # Keys that say which recording a lone segment is from.

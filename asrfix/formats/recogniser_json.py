@@ -4,8 +4,8 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, islice, pairwise
 from typing import Any, NamedTuple
 
 from asrfix.formats.blocks import WORD, Block, Copy, Input, Transcript
@@ -15,6 +15,7 @@ from asrfix.formats.json_strings import Array, Located, entry_spans, parse_locat
 from asrfix.formats.layouts import (
     CONFIDENCES,
     LAYOUTS,
+    NAMED_SEGMENTS,
     PER_TOKEN,
     PIECE_TEXT,
     PIECES,
@@ -26,8 +27,8 @@ from asrfix.formats.layouts import (
 )
 from asrfix.formats.lines import LineCounter, read_whole
 from asrfix.formats.nbest import NBest
-from asrfix.formats.token_lists import TOKEN, BlockWithLists, Column, TokenList
-from asrfix.text.script import HAN
+from asrfix.formats.token_lists import BYTE, TOKEN, BlockWithLists, Column, TokenList, is_spaced
+from asrfix.formats.whole_text import as_sentences_of
 
 Object = dict[str, Any]
 _SEGMENTS = {layout.segments for layout in LAYOUTS.values()}
@@ -35,8 +36,6 @@ _SEGMENTS = {layout.segments for layout in LAYOUTS.values()}
 _NO_COPY = re.compile(r"ref|label|gold|truth|target|orig|speaker|spk|name|translat|custom", re.I)
 # What FunASR times: words, or words and single digits, or punctuation too.
 _TIMED = (re.compile(rf"{WORD}|[^\W_]"), re.compile(rf"\d|{WORD}|[^\W_]"), TOKEN)
-_SPACED = re.compile(f"[{HAN}] [{HAN}]")
-_UNSPACED = re.compile(f"[{HAN}]{{2}}")
 _CHARACTER = re.compile(".", re.DOTALL)
 
 
@@ -228,7 +227,7 @@ class _Reader:
         """Note the lists that have an entry for each token, and return their keys."""
         escape, done = self.segments[scope.start].escape, set()
         beside = {k: spans for k in PER_TOKEN if (spans := self._entries(holder.get(k)))}
-        for name in ("tokens", "words", "chars"):
+        for name in PIECES:
             if strings := _tokens(holder.get(name)):
                 keys = [k for k in beside if len(beside[k]) == len(strings) and name != "chars"]
                 entries = entry_spans(self.raw, holder[name].start)
@@ -241,7 +240,11 @@ class _Reader:
         spellings = [text]
         for name in own & holder.keys():
             string = holder[name]
-            if isinstance(string, Located) and (pairs or name in SPELLINGS) and _is_spaced(string):
+            if (
+                isinstance(string, Located)
+                and (pairs or name in SPELLINGS)
+                and is_spaced(string.text)
+            ):
                 spans, found = string.spans(), list(re.finditer(r"\S+", string.text))
                 entries = [(spans[f.start()][0], spans[f.end() - 1][1]) for f in found]
                 column = Column(entries, entries, escape, " ")
@@ -270,16 +273,17 @@ def _is_copy(path: tuple[str, ...], spelt: str, text: str) -> bool:
     return not any(map(_NO_COPY.search, path)) and letters(spelt) == letters(text) != ""
 
 
-def _is_spaced(string: Located) -> bool:
-    return bool(_SPACED.search(string.text)) and not _UNSPACED.search(string.text)
-
-
 def _tokens(value: Any) -> list[Located]:
-    """The strings of a list of bare tokens, or of WhisperX's characters."""
+    """The strings of a list of bare tokens, of WhisperX's characters, or of pieces with bytes."""
     if not isinstance(value, Array):
         return []
-    strings: list[Any] = [v.get("char") if isinstance(v, dict) else v for v in value]
-    return strings if all(isinstance(string, Located) for string in strings) else []
+    for key in PIECE_TEXT:
+        strings: list[Any] = [v.get(key) if isinstance(v, dict) else v for v in value]
+        if all(isinstance(string, Located) for string in strings) and (
+            key == "char" or any(BYTE.fullmatch(string.text) for string in strings)
+        ):
+            return strings
+    return []
 
 
 def block_of(raw: str, results: Sequence[Result], line: int | None = None) -> BlockWithLists:
@@ -312,4 +316,22 @@ def read_json(source: Input) -> Iterator[Block]:
     if not all(results or is_silent(value) for results, value in found):
         problem = 'not a known recogniser\'s JSON; expected a "text", or "segments" with one each'
         raise source.error(None, problem)
-    yield block_of(raw, [result for results, _ in found for result in results])
+    results = [result for results, _ in found for result in results]
+    block = block_of(raw, results)
+    is_cut = isinstance(top, dict) and any(_holds_named(result) for result in results)
+    has_wholes = all(isinstance(v, dict) and isinstance(v.get("text"), Located) for _, v in found)
+    if has_wholes and not is_cut:
+        block = replace(block, transcripts=list(_named_by_result(block, results)))
+    yield block
+
+
+def _holds_named(result: Result) -> bool:
+    return bool(result.layout and result.layout.segments in NAMED_SEGMENTS)
+
+
+def _named_by_result(block: Block, results: Sequence[Result]) -> Iterator[Transcript]:
+    remaining, lines = iter(block.transcripts), LineCounter(block.raw)
+    for number, result in enumerate(results):
+        own, text = list(islice(remaining, len(result.segments()))), result.holder["text"]
+        whole = Transcript(lines.at(text.start), str(number), text.text, [text.copy()])
+        yield from as_sentences_of(whole, own) if result.layout else [replace(own[0], id=whole.id)]

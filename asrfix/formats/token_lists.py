@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 
 from asrfix.formats.blocks import WORD, Block, Copy, Span, Transcript
 from asrfix.formats.counterparts import counterparts
@@ -12,8 +12,29 @@ from asrfix.text.script import HAN
 
 TOKEN = re.compile(rf"{WORD}|\S")
 _LONGER_WORD = re.compile(f"[{HAN}]{{2}}")
+_SPACED = re.compile(f"[{HAN}] [{HAN}]")
 _NUMBER = r"(-?\d{1,15}(?:\.\d+)?)"
 _TIMES = re.compile(rf'(?:^[\[(]|"start":)\s*{_NUMBER}\s*,\s*(?:"end":\s*)?{_NUMBER}(?![\w.])')
+BYTE = re.compile(r"<0x[0-9A-Fa-f]{2}>")
+
+
+def is_spaced(text: str) -> bool:
+    return bool(_SPACED.search(text)) and not _LONGER_WORD.search(text)
+
+
+def decoded(tokens: Sequence[str]) -> list[str]:
+    """Where SentencePiece spells a character in bytes, the first gets it and the rest nothing."""
+    spelt: list[str] = []
+    for are_bytes, group in groupby(tokens, lambda token: bool(BYTE.fullmatch(token))):
+        run = list(group)
+        if not are_bytes:
+            spelt += run
+            continue
+        first, codes = len(spelt), bytes(int(token[3:5], 16) for token in run)
+        for character in codes.decode(errors="surrogateescape"):
+            size = len(character.encode(errors="ignore"))
+            spelt += [character, *[""] * (size - 1)] if size else [run[len(spelt) - first]]
+    return spelt
 
 
 @dataclass(frozen=True)
@@ -77,7 +98,8 @@ class TokenList:
             return
         # A list of whole words stays one.
         is_fine = not any(map(_LONGER_WORD.search, self.tokens))
-        pairs = zip(self.tokens, self._edited(transcripts[self.scope], edits), strict=True)
+        tokens = decoded(self.tokens)
+        pairs = zip(tokens, self._edited(tokens, transcripts[self.scope], edits), strict=True)
         changed = {
             index: self.unit.findall(new)
             if is_fine and self.unit.fullmatch(old)
@@ -85,12 +107,16 @@ class TokenList:
             for index, (old, new) in enumerate(pairs)
             if new != old
         }
+        for index, token in enumerate(tokens):
+            # A character's other bytes go with its first.
+            if token != self.tokens[index] and not token and index - 1 in changed:
+                changed[index] = []
         yield from (column.change(raw, changed) for column in self.columns if changed)
 
     def _edited(
-        self, transcripts: Sequence[Transcript], edits: Sequence[Sequence[Edit]]
+        self, tokens: list[str], transcripts: Sequence[Transcript], edits: Sequence[Sequence[Edit]]
     ) -> list[str]:
-        solid = "\0".join(token.replace("\0", " ") for token in self.tokens)
+        solid = "\0".join(token.replace("\0", " ") for token in tokens)
         offsets = [i for i, character in enumerate(solid) if character != "\0"]
         places = counterparts("".join(t.text for t in transcripts), solid.replace("\0", ""))
         spans = [None if p is None else (offsets[p], offsets[p] + 1) for p in places]

@@ -52,11 +52,7 @@ def _read(source: Input) -> _File:
             replace(_joined(track), id=n) for n, track in zip(names, tracks.values(), strict=True)
         ]
     elif source.format == "jsonl":
-        lines = (list(segments) for _, segments in groupby(rows, lambda row: row.line))
-        rows = [
-            replace(_joined(line), id=line[0].id.rpartition("#")[0]) if line[1:] else line[0]
-            for line in lines
-        ]
+        rows = [_as_one(list(segments)) for _, segments in groupby(rows, lambda row: row.line)]
     elif source.format in _CUED:
         rows = [replace(row, text=row.text.replace(HIDDEN, "")) for row in rows]
     return _File(source, rows)
@@ -64,6 +60,13 @@ def _read(source: Input) -> _File:
 
 def _joined(rows: Sequence[Transcript]) -> Transcript:
     return Transcript(rows[0].line if rows else 1, "", " ".join(row.text for row in rows), [])
+
+
+def _as_one(segments: list[Transcript]) -> Transcript:
+    first = segments[0]
+    if first.part_of and first.part_of[0].transcript.text.strip():
+        return first.part_of[0].transcript
+    return replace(_joined(segments), id=first.id.rpartition("#")[0]) if segments[1:] else first
 
 
 def _recut(rows: list[Transcript], references: list[Transcript]) -> list[Transcript]:

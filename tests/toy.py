@@ -47,7 +47,7 @@ def write_corpus(root):
     return root
 
 
-def write_base_model(folder, seed=0):
+def write_base_model(folder, seed=0, width=64):
     """A random two-layer BERT in the hub's layout."""
     import torch
     from transformers import BertConfig, BertForMaskedLM
@@ -56,10 +56,10 @@ def write_base_model(folder, seed=0):
     torch.manual_seed(seed)
     config = BertConfig(
         vocab_size=len(tokens),
-        hidden_size=64,
+        hidden_size=width,
         num_hidden_layers=2,
         num_attention_heads=4,
-        intermediate_size=128,
+        intermediate_size=2 * width,
         initializer_range=0.1,
     )
     BertForMaskedLM(config).save_pretrained(folder)

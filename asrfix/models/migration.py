@@ -7,6 +7,8 @@ weights.
 import math
 from typing import Any
 
+from asrfix.models.rescorer_weights import RescorerWeights
+
 # What format 1 took for a setting that a folder leaves out.
 _DEFAULTS = {
     "first_pass": 0.35,
@@ -76,11 +78,15 @@ def _ranking(decoding: dict[str, Any], first: float, second: float) -> dict[str,
     }
 
 
-def _from_verdict(verdict: dict[str, Any]) -> dict[str, float]:
-    old = verdict["right"]
+def _from_verdict(verdict: dict[str, Any], passes: float) -> dict[str, float]:
+    old = dict(verdict["right"])
     weights = {new: old.get(name, 0.0) for name, features in _FEATURES.items() for new in features}
     # This one was the difference between two of today's features.
     weights["model.keep_tag"] -= old.get("ease_here", 0.0)
+    # A verdict never met a candidate that was far behind, so it may reward being unlikely. That
+    # is offset here, which leaves a leading candidate's score as it was.
+    reward = -(weights["model.new"] + weights["model.masked_new"]) / (passes or 1)
+    weights["rank.behind"] = max(weights["rank.behind"], reward)
     odds = max(verdict["least_odds"], 0.01)
     weights["sound.bias"] -= math.log(odds)
     weights["model.clean_context"] = -math.log1p(verdict["caution"] / odds)
@@ -95,13 +101,14 @@ def migrated_config(values: dict[str, Any]) -> dict[str, Any]:
     decoding = _DEFAULTS | settings.pop("decoding", {})
     first, second = decoding["first_pass"], decoding["second_pass"]
     if decoding.get("verdict"):
-        final = _from_verdict(decoding["verdict"])
+        final = _from_verdict(decoding["verdict"], first + second)
     else:
         final = _ranking(decoding, first, second)
         final["sound.bias"] = -math.log(max(decoding["least_odds"], 0.01))
-    rescorer = {
-        "pruning": {"candidate": _ranking(decoding, first + second, 0.0), "none": _NO_NONE},
-        "final": {"candidate": final, "none": _NO_NONE},
-    }
+    stages = {"pruning": _ranking(decoding, first + second, 0.0), "final": final}
+    # Checked here, so that a bad value is not blamed on a key that the file does not have.
+    rescorer = RescorerWeights.model_validate(
+        {stage: {"candidate": weights, "none": _NO_NONE} for stage, weights in stages.items()}
+    )
     threshold = max(values["min_confidence"], _THRESHOLD)
     return values | {"settings": settings, "rescorer": rescorer, "min_confidence": threshold}

@@ -21,6 +21,12 @@ def find_files(name: str, revision: str, files: Sequence[str], folder: Path | No
     return folder
 
 
+def commit_of(name: str, folder: Path) -> str | None:
+    """The commit of the model `name` that a folder of the hub's cache holds."""
+    snapshots = (f"models--{name.replace('/', '--')}", "snapshots")
+    return folder.name if folder.parts[-3:-1] == snapshots else None
+
+
 def _download(name: str, revision: str, files: Sequence[str]) -> Path:
     # Slow to import, and needed on first use only.
     import huggingface_hub as hub

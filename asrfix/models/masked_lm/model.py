@@ -56,7 +56,7 @@ class MaskedLM(CorrectorModel):
 
     def __init__(self, settings: Any, base_folder: Path, tables: dict[str, Any]) -> None:
         super().__init__()
-        self.settings, self.tables = settings, tables
+        self.settings, self.tables = settings.pinned(base_folder), tables
         base = load_frozen(base_folder, settings.encoder_dropout)
         self.encoder, self.width = base.base_model, base.config.hidden_size
         self.lexis = Words(base_folder, base.config.model_type)

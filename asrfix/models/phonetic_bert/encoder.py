@@ -89,7 +89,7 @@ class SoundBert(CorrectorModel):
 
     def __init__(self, settings: Any, sounds: Sounds, base_folder: Path) -> None:
         super().__init__()
-        self.settings, self.base_folder = settings, base_folder
+        self.settings, self.base_folder = settings.pinned(base_folder), base_folder
         self.inventory = Inventory(read_base_tokens(base_folder), sounds)
         base = load_frozen(base_folder)
         self.bert, self.transform = base.bert, base.cls.predictions.transform

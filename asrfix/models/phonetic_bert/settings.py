@@ -1,7 +1,11 @@
 """The settings of the BERT FastCorrect."""
 
+from pathlib import Path
+from typing import Self
+
 from pydantic import PositiveInt
 
+from asrfix.models.hub import commit_of
 from asrfix.settings import Settings, Share
 
 
@@ -9,6 +13,11 @@ class BaseModelSettings(Settings):
     # A hub name or a local folder.
     base_model: str = "google-bert/bert-base-chinese"
     revision: str = "main"
+
+    def pinned(self, base_folder: Path) -> Self:
+        """A branch may move on, and trained weights fit only the commit that they were made on."""
+        commit = commit_of(self.base_model, base_folder)
+        return self.model_copy(update={"revision": commit or self.revision})
 
 
 class AdapterSettings(BaseModelSettings):

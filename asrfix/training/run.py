@@ -56,7 +56,7 @@ def train(
 def _keep_other_model(config: TrainConfig, fingerprint: str) -> None:
     """A model that came from other settings or data is not replaced."""
     record, model = config.output / ".exported", config.output / "model"
-    choosing = config.dev.model_dump(exclude={"pairs"})
+    choosing = config.dev.model_dump(mode="json", exclude={"pairs"})
     origin = json.dumps([fingerprint, config.model, choosing], sort_keys=True).encode()
     if model.exists() and not (record.exists() and record.read_bytes() == origin):
         set_aside(model)

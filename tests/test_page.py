@@ -1,7 +1,6 @@
 import json
 
 import pytest
-from browser import open_browser
 
 MARKUP = "</script><b>粗</b>$DATA"
 # Reference, baseline and corrected text.
@@ -11,14 +10,6 @@ LINES = {
     "wu-1": (f"好 {MARKUP}", f"号 {MARKUP}", f"号 {MARKUP}"),
     "wu-<i>2": ("see you", "see you", "see you"),
 }
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (driver := open_browser()):
-        pytest.skip("needs chromium and chromedriver")
-    yield driver
-    driver.quit()
 
 
 @pytest.fixture
@@ -56,7 +47,7 @@ def test_lines_are_filtered_and_tables_filled(show, browser, tmp_path):
     assert "95% interval" in texts("#summary")[0]
     assert "晴 情 0 1" in texts("#confusions tr")
     assert "li 2 14.29% 14.29%" in texts("#speakers tr")
-    curve = browser.execute_script("return data.curve")
+    curve = browser.execute_script("return JSON.parse(document.getElementById('data').text).curve")
     assert [curve[0], curve[2], curve[-1]] == [[0, 0, 50], [0.4, 50, 0], [0.99, 0, 0]]
     assert len(texts("#curve circle")) == len(curve)
 
@@ -67,3 +58,16 @@ def test_transcripts_stay_text(show, browser):
     assert texts("b, i") == []
     assert texts("#controls button") == ["All (4)", "Wrong (2)"]
     assert not browser.find_element("id", "curve").is_displayed()
+    assert texts("time") == []
+
+
+def test_cues_show_their_times_and_speakers(cli, browser, tmp_path):
+    cues = "WEBVTT\n\n00:00.000 --> 00:01.000\n<v 李>好\n\n1:02:03.900 --> 1:02:05.000\n<v 吴>{}\n"
+    for name, text in (("ref.vtt", "下雨"), ("hyp.vtt", "下语")):
+        (tmp_path / name).write_text(cues.format(text), "utf-8")
+    files = ["--ref", tmp_path / "ref.vtt", "--hyp", tmp_path / "hyp.vtt"]
+    cli("score", *files, "--html", tmp_path / "page.html")
+    browser.get((tmp_path / "page.html").as_uri())
+    places = browser.find_elements("css selector", ".when")
+    assert [place.text for place in places] == ["00:00 · 1", "1:02:03 · 2"]
+    assert "吴 1 50.00%" in browser.find_element("id", "speakers").text

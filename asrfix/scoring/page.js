@@ -1,14 +1,8 @@
-const byId = (id) => document.getElementById(id);
+import { button, byId, clock, make } from "../web/static/dom.js";
+
 const data = JSON.parse(byId("data").textContent);
 const compared = data.versions.length > 1;
 const PAGE = 100;
-
-// `append` takes a string as text, never as markup.
-function make(tag, className, ...children) {
-  const element = Object.assign(document.createElement(tag), { className });
-  for (const child of children) element.append(child);
-  return element;
-}
 
 function fill(id, header, rows) {
   const row = (tag, cells) =>
@@ -31,7 +25,7 @@ function drawCurve(svg, points) {
   const widest = Math.max(0.1, ...points.map(([, , harm]) => harm));
   const x = (harm) => 50 + (330 * harm) / widest;
   const y = (werr) => 190 - (175 * (werr - low)) / (high - low);
-  add("path", { d: "M50 10V190H390", fill: "none", stroke: "#888" });
+  add("path", { d: "M50 10V190H390" });
   for (const share of [0, 0.5, 1]) {
     const werr = low + share * (high - low);
     add("text", { x: 44, y: y(werr) + 4, "text-anchor": "end" }, werr.toFixed(1));
@@ -44,20 +38,20 @@ function drawCurve(svg, points) {
   add("text", { x: 215, y: 224, "text-anchor": "middle" }, "Harm, %");
   add("text", { transform: "translate(11 100) rotate(-90)", "text-anchor": "middle" }, "WERR, %");
   const path = points.map(([, werr, harm]) => `${x(harm)},${y(werr)}`).join(" ");
-  add("polyline", { points: path, fill: "none", stroke: "#3e63dd", "stroke-width": 2 });
+  add("polyline", { points: path });
   let labelled = [-99, -99];
   for (const [confidence, werr, harm] of points) {
-    add("circle", { cx: x(harm), cy: y(werr), r: 3, fill: "#3e63dd" });
+    add("circle", { cx: x(harm), cy: y(werr), r: 3 });
     if (Math.hypot(x(harm) - labelled[0], y(werr) - labelled[1]) < 20) continue;
     labelled = [x(harm), y(werr)];
-    add("text", { x: x(harm) + 5, y: y(werr) + 13 }, confidence || "all");
+    add("text", { x: x(harm) + 5, y: Math.min(y(werr) + 13, 185) }, confidence || "all");
   }
 }
 
 const cellsOf = (column) =>
   Array.isArray(column) ? column : ["", ...data.versions].map(() => column);
 
-function drawLine([name, , columns]) {
+function drawLine([name, , columns, start]) {
   const labels = make(
     "div",
     "column labels",
@@ -71,7 +65,8 @@ function drawLine([name, , columns]) {
       make("div", "column", ...cells.map((cell, i) => make("div", state(cell, i), cell))),
     );
   }
-  return make("div", "line", make("div", "id", name), text);
+  const time = start !== null && make("time", "", clock(start), " · ");
+  return make("div", "cue", make("div", "when", time, make("span", "id", name)), text);
 }
 
 // Each takes a line's error counts, before and after.
@@ -106,8 +101,9 @@ function refresh() {
   matching = data.lines.filter(
     (line, i) => filters[chosen](line[1]) && (!query || searchable[i].includes(query)),
   );
-  for (const button of byId("controls").querySelectorAll("button"))
-    button.ariaPressed = button.name === chosen;
+  for (const each of byId("controls").querySelectorAll("button")) {
+    each.ariaPressed = each.name === chosen;
+  }
   byId("lines").replaceChildren();
   showMore();
 }
@@ -125,17 +121,12 @@ fill(
 );
 drawCurve(byId("curve"), data.curve);
 for (const [name, passes] of Object.entries(filters)) {
-  const button = make(
-    "button",
-    "",
-    `${name} (${data.lines.filter((line) => passes(line[1])).length})`,
-  );
-  button.name = name;
-  button.addEventListener("click", () => {
+  const count = data.lines.filter((line) => passes(line[1])).length;
+  const choose = () => {
     chosen = name;
     refresh();
-  });
-  byId("search").before(button);
+  };
+  byId("search").before(button(choose, { name }, `${name} (${count})`));
 }
 byId("search").addEventListener("input", refresh);
 byId("more").addEventListener("click", showMore);

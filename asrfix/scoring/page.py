@@ -3,8 +3,10 @@
 import base64
 import hashlib
 import json
+import re
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
+from string import Template
 
 from asrfix.formats.blocks import Transcript
 from asrfix.formats.splice import Edit
@@ -29,6 +31,9 @@ def page(
     versions = [list(map(units.split, lines, truth)) for lines in texts]
     errors = [differences(references, version) for version in versions]
     ids = [row.id or str(row.line) for row in transcripts[0]]
+    named = {
+        name: row.speaker for name, row in zip(ids, transcripts[0], strict=True) if row.speaker
+    }
     counts = [confusions(references, each) for each in errors]
 
     def rates(lines: list[int]) -> list[str]:
@@ -40,22 +45,30 @@ def page(
         "summary": list(summary.items()),
         "versions": ["Before", "After"] if versions[1:] else ["Written"],
         "lines": [
-            [name, list(map(len, its)), columns(reference, its)]
-            for name, reference, *its in zip(ids, references, *errors, strict=True)
+            [name, list(map(len, its)), columns(reference, its), row.times and row.times[0]]
+            for name, row, reference, *its in zip(
+                ids, transcripts[0], references, *errors, strict=True
+            )
         ],
         "confusions": [
             [*pair, *(each[pair] for each in counts)]
             for pair, _ in counts[-1].most_common(_TOP_CONFUSIONS)
         ],
         "speakers": [
-            [name, len(lines), *rates(lines)] for name, lines in speakers_of(ids, speakers).items()
+            [name, len(lines), *rates(lines)]
+            for name, lines in speakers_of(ids, speakers or named).items()
         ],
         "curve": trade_off(truth, texts[0], edits, units) if edits else [],
     }
-    template, script = (
-        (files(__package__) / f"page.{kind}").read_text("utf-8") for kind in ("html", "js")
-    )
+    style = _joined("web/static/base.css", "scoring/page.css")
+    # The one module that the script imports stands in front of it instead.
+    script = re.sub("(?m)^import .*", "", _joined("web/static/dom.js", "scoring/page.js"))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     # With no "<" left, nothing in a transcript can end the element that holds it.
     embedded = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
-    return template.replace("$DIGEST", digest).replace("$SCRIPT", script).replace("$DATA", embedded)
+    template = Template(_joined("scoring/page.html"))
+    return template.substitute(DIGEST=digest, STYLE=style, SCRIPT=script, DATA=embedded)
+
+
+def _joined(*paths: str) -> str:
+    return "".join((files("asrfix") / path).read_text("utf-8") for path in paths)

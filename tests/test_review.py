@@ -88,6 +88,7 @@ def test_decisions_that_would_spoil_the_file_are_refused():
     [
         (["请沈燕秋到前台", "沈 艳 秋 说"], "请沈砚秋到前台", [], "沈砚秋", ["沈砚秋", "沈 砚 秋"]),
         (["欢迎顾知恒老师"], "欢迎顾知珩老师", ["顾知珩"], "顾知珩", ["顾知珩"]),
+        (["there car", "over there"], "their car", [], None, []),
         (["他说好", "他说不好"], "她说好", [], None, []),
         (["use cube control", "the cube control"], "use kubecontrol", [], "kubecontrol", None),
     ],

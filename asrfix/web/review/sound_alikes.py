@@ -9,7 +9,7 @@ import rjieba
 from rapidfuzz.distance import Indel
 
 from asrfix.formats.term_lists import LONGEST_TERM
-from asrfix.lang.en.dictionary import sound_code
+from asrfix.lang.en.dictionary import is_known, sound_code
 from asrfix.lang.zh.dictionary import listed_readings
 from asrfix.lang.zh.pinyin import blurred
 from asrfix.text.script import HAN_RUN, to_simplified
@@ -109,6 +109,9 @@ def _latin_term(line: str, start: int, end: int) -> str | None:
     touched = [i for i, (a, b) in enumerate(view.spans) if a < end and start < b]
     words = [view.spans[i] for i in touched if is_word(view.tokens[i])]
     term = line[words[0][0] : words[-1][1]] if 0 < len(words) <= _MOST_WORDS else ""
+    # Mending one "there" says nothing about the others.
+    if term.islower() and all(map(is_known, term.split())):
+        return None
     return term if sum(map(str.isalpha, term)) > 1 and not HAN_RUN.search(term) else None
 
 

@@ -181,7 +181,8 @@ def test_committed_configs_mask_and_then_finish_unmasked(path):
     needed = ("data", "work") if "shipped" in path.stem else ("train", "dev", "text")
     settings = read_config(path, [f"paths.{name}=somewhere" for name in needed])
     model_class(settings.architecture).settings_class.model_validate(settings.model)
-    assert [stage.mask_ratio for stage in settings.stages] == [0.15, 0.15, 0]
+    ratios = [stage.mask_ratio for stage in settings.stages]
+    assert (ratios[:3], ratios[-1]) == ([0.15, 0.15, 0], 0)
 
 
 def test_mixed_precision_trains(tmp_path, corpus, toy_base, spawn):

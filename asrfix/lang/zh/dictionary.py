@@ -27,7 +27,7 @@ _NAME_SHARE, _SURNAMES = 3e-3, 200
 def _dictionary() -> Iterator[list[str]]:
     """Word, count and part of speech, for the words in everyday simplified characters."""
     # Importing jieba only to find its word list would load its models too.
-    with training_extra("building a word list"):
+    with training_extra("noising text or building a word list", "noise"):
         path = Path(str(distribution("jieba").locate_file("jieba/dict.txt")))
     rows = map(str.split, path.read_text(encoding="utf-8").splitlines())
     return (row for row in rows if HAN_RUN.fullmatch(row[0]) and in_gb2312(row[0]))

@@ -21,6 +21,7 @@ _LEAST_ERROR, _WORDS = 0.2, 2
 _TYPICAL_WORD = -12.0
 # About that of a common surname with two characters that one name in 2,000 has.
 _RAREST_NAME = -24.0
+_PLACE = re.compile("[路街巷村镇乡庄县苑站]|小区|大厦|广场|花园|公园|酒店|学校|中学|小学|医院|大道")
 _STUTTER = re.compile(f"([{HAN}])\\1+")
 
 
@@ -96,38 +97,44 @@ class LexiconSource(Source):
             found["lexicon.word_for_word"] = 1
             found["lexicon.word_for_word_gain"] = made.log_probability - broken.log_probability
         if stays:
+            twin = _word_at(old_words, Span(len(left) - 1, len(left)))
             found["lexicon.stutter_in_word"] = bool(made)
-            found["lexicon.reduplication"] = bool(broken and broken.start < len(left))
+            found["lexicon.reduplication"] = old[0] * 2 in lexicon
+            found["lexicon.reduplication_in_word"] = bool(twin and twin == broken)
+            found["lexicon.repeat_between_words"] = bool(twin and broken and twin != broken)
         elif len(new) > len(old):
             found["lexicon.completes_word"] = bool(made and not broken)
         if any(character in SPOKEN_DIGITS for character in old):
             found["lexicon.digit"] = candidate.origin == "lexicon"
         elif len(old) == len(new):
-            found["lexicon.name"] = self._name_probability(left, old, right)
-            found["lexicon.famous_name"] = bool(made) and self._is_namesake(
-                left + old + right, left + new + right, made
+            as_name = self._name_probability(
+                left + old + right, left + new + right, len(left), made
             )
+            found["lexicon.name"] = as_name
+        if _PLACE.search(_text(line[candidate.start + 1 : candidate.end + LONGEST_WORD])):
+            is_listed = bool(made and made.end - made.start > 2)
+            found["lexicon.listed_place" if is_listed else "lexicon.unlisted_place"] = 1
+        found["lexicon.surprisal"] = surprisal(lexicon, line, candidate) / max(len(old), 1)
         return found
 
-    def _is_namesake(self, old: str, new: str, made: Word | None) -> bool:
-        """Whether the new word is a person's name, and the written text is as good a name."""
-        if not made or made.end - made.start != 3:
-            return False
-        written, known = (
-            self._lexicon.name_score(text[made.start : made.end]) for text in (old, new)
-        )
-        return min(written, known) > _RAREST_NAME
-
-    def _name_probability(self, left: str, old: str, right: str) -> float:
-        """That the written characters are part of a person's name that the lexicon lacks."""
-        text, lexicon, best = left + old + right, self._lexicon, -math.inf
-        for start, size in product(range(max(len(left) - 2, 0), len(left) + 1), (2, 3)):
+    def _name_probability(self, old: str, new: str, position: int, made: Word | None) -> float:
+        """That the change only respells a given name, be the result famous or not."""
+        lexicon, best = self._lexicon, 0.0
+        for start, size in product(range(max(position - 2, 0), position), (2, 3)):
             end = start + size
-            if len(left + old) <= end <= len(text) and text[start] in lexicon.names.surnames:
-                sides = lexicon.score(text[:start]) + lexicon.score(text[end:])
-                best = max(best, sides + lexicon.name_score(text[start:end]))
-        odds = math.exp(best - lexicon.score(text))
-        return odds / (1 + odds)
+            if (
+                old[start] in lexicon.names.surnames
+                and position < end <= len(old)
+                and old[end:] == new[end:]
+            ):
+                written, other = (lexicon.name_score(text[start:end]) for text in (old, new))
+                if made and (made.start, made.end, size) == (start, end, 3):
+                    best = max(best, min(written, other) > _RAREST_NAME)
+                elif not made and other > _RAREST_NAME:
+                    sides = lexicon.score(old[:start]) + lexicon.score(old[end:])
+                    odds = math.exp(sides + written - lexicon.score(old))
+                    best = max(best, odds / (1 + odds))
+        return best
 
 
 def _word_at(words: list[Word], span: Span) -> Word | None:

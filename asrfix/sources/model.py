@@ -136,6 +136,8 @@ class ModelSource(Source):
             found = {"model.masked_new": new, "model.masked_old": old}
             found["model.masked_new_probability"] = math.exp(new)
             found["model.masked_old_probability"] = math.exp(old)
+            # A flat distribution says that the context settles nothing.
+            found["model.masked_best"] = sum(float(masked[own[edit]].max()) for edit in own)
             results.append(found | _verification_features(variant, next(verified)) if own else {})
         return results
 

@@ -37,6 +37,7 @@ class SoundSource(Source):
             elif not new:
                 kind = "repeats" if position and line[position - 1] == old else "deletions"
                 found[f"sound.{kind}"] += 1
+                found["sound.long_repeat"] += kind == "repeats" and line[position - 2] == old
                 found["sound.frequency_deleted"] += (
                     frequency.get(old, _USUAL_FREQUENCY) - _USUAL_FREQUENCY
                 )
@@ -52,7 +53,8 @@ class SoundSource(Source):
                 found["sound.same_syllable"] += heard[:-1] == meant[:-1]
                 found["sound.same_tone"] += heard == meant
                 found["sound.particle"] += old in _PARTICLES and new in _PARTICLES
-                found["sound.from_de"] += old == "的" and new in _PARTICLES
+                found["sound.complement_de"] += old in _PARTICLES and new == "得"
+                found["sound.adverb_de"] += old in _PARTICLES and new == "地"
                 found["sound.frequency_new"] += frequency[new] - _USUAL_FREQUENCY
                 found["sound.frequency_old"] += frequency[old] - _USUAL_FREQUENCY
         return found

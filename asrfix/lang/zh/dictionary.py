@@ -49,8 +49,8 @@ def read_word_counts(path: Path) -> dict[str, float]:
 
 
 def _names() -> Names:
-    """From the dictionary's names of three characters. Each counts once, however famous."""
-    names = [word for word, _, tag in _dictionary() if tag.startswith("nr") and len(word) == 3]
+    """From the dictionary's full names of three characters. Each counts once, however famous."""
+    names = [word for word, _, tag in _dictionary() if tag == "nrfg" and len(word) == 3]
     surnames, given = (
         Counter(name[0] for name in names),
         Counter(c for name in names for c in name[1:]),

@@ -37,6 +37,8 @@ def changes_number(left: str, old: str, new: str, right: str) -> bool:
     written = list(_NUMBER.finditer(before))
     if _LONE_NUMERAL.search(old) or any(n.start() < end and start < n.end() for n in written):
         return True
+    if len(old) == len(new) and not re.search(f"{_NUMERAL}|[点负]", old + new):
+        return False
     made = [number["value"] for number in _NUMBER.finditer(left + new + right)]
     return made != [number["value"] for number in written]
 

@@ -21,7 +21,14 @@ from asrfix.text.script import HAN_RUN, in_gb2312
 MOST_READINGS = 3
 _PLENTY_OF_WORDS = 1_000_000
 # About one word in 300 of running text is a name that no dictionary has.
-_NAME_SHARE, _SURNAMES = 3e-3, 200
+_NAME_SHARE = 3e-3
+# The commonest. The dictionary also tags foreign names and some ordinary words as names.
+_SURNAMES = set(
+    "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高郑梁谢宋唐许韩邓冯曹彭曾肖田董潘袁蔡蒋余于杜叶程魏"
+    "苏吕丁任卢姚沈钟姜崔谭陆范汪廖石金韦贾夏付方邹熊白孟秦邱侯江尹薛闫雷龙黎史陶贺毛段郝顾龚邵"
+    "万覃武钱戴严莫孔常汤康易乔赖文施洪季庞樊兰殷颜倪牛温芦俞章鲁葛伍申尤毕聂焦柳邢岳齐梅庄辛管"
+    "祝左涂谷祁舒耿牟詹关苗凌费纪靳盛童欧甄项曲游裴席卫屈鲍霍翁隋甘柏宁柯阮桂闵傅萧阎翟卞"
+)
 
 
 def _dictionary() -> Iterator[list[str]]:
@@ -49,17 +56,12 @@ def read_word_counts(path: Path) -> dict[str, float]:
 
 
 def _names() -> Names:
-    """From the dictionary's full names of three characters. Each counts once, however famous."""
-    names = [word for word, _, tag in _dictionary() if tag == "nrfg" and len(word) == 3]
-    surnames, given = (
-        Counter(name[0] for name in names),
-        Counter(c for name in names for c in name[1:]),
-    )
+    """From the dictionary's names of three characters. Each counts once, however famous."""
+    tagged = (word for word, _, tag in _dictionary() if tag.startswith("nr"))
+    names = [name for name in tagged if len(name) == 3 and name[0] in _SURNAMES]
+    surnames, given = Counter(n[0] for n in names), Counter(c for n in names for c in n[1:])
     return Names(
-        {
-            c: round(math.log(_NAME_SHARE * n / len(names)), 2)
-            for c, n in surnames.most_common(_SURNAMES)
-        },
+        {c: round(math.log(_NAME_SHARE * n / len(names)), 2) for c, n in surnames.most_common()},
         {c: round(math.log(n / given.total()), 2) for c, n in given.most_common()},
     )
 

@@ -20,7 +20,7 @@ _LEAST_ERROR, _WORDS = 0.2, 2
 # Log-probabilities are measured from a typical word's, so that "no word" can be zero.
 _TYPICAL_WORD = -12.0
 # About that of a common surname with two characters that one name in 2,000 has.
-_RAREST_NAME = -24.0
+_RAREST_NAME = -25.0
 _PLACE = re.compile("[路街巷村镇乡庄县苑站]|小区|大厦|广场|花园|公园|酒店|学校|中学|小学|医院|大道")
 _STUTTER = re.compile(f"([{HAN}])\\1+")
 

@@ -34,7 +34,7 @@ def write(path, *rows):
 
 
 @pytest.mark.parametrize("name", [name for name in NAMES if "json" not in name])
-def test_old_edits_of_subtitles_apply(cli, name):
+def test_old_edits_of_subtitles_and_lines_apply(cli, name):
     assert applied(cli, name) == by_hand((RELEASED / name).read_text("utf-8")).replace(
         r"git\Nhub", r"Git\NHub"
     )

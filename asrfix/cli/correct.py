@@ -116,9 +116,12 @@ class _Run:
 
     def source(self, job: Job) -> Input:
         options = self.options
+        # Edits of plain lines hold for them, even in a file that looks like icefall's results.
+        is_plain = self.saved and self.saved.are_of_plain_lines(job.name)
+        is_text = is_plain and job.source and job.source.suffix.lower() == ".txt"
         source = Input(
             job.source,
-            options.format,
+            options.format or ("text" if is_text else None),
             options.field,
             options.encoding,
             False,

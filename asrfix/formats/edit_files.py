@@ -98,6 +98,13 @@ class SavedEdits:
                 record = validate_json(Record, row.text, f"{path}:{row.line}")
                 self._waiting[record.file, record.line, record.id].append((row.line, record))
 
+        self._without_ids = {file for file, _, _ in self._waiting} - {
+            file for file, _, name in self._waiting if name
+        }
+
+    def are_of_plain_lines(self, file: str = "") -> bool:
+        return file in self._without_ids
+
     def take_block(self, block: Block, file: str = "") -> tuple[Block, list[list[Edit]]]:
         """The block as its edits saw it, and a list of them for each of its transcripts."""
         transcripts = [

@@ -294,10 +294,13 @@ def block_of(raw: str, results: Sequence[Result], line: int | None = None) -> Bl
         reader.read(result)
     holders = ((n, result, *each) for n, result in enumerate(results) for each in result.segments())
     for segment, (number, result, holder, key) in zip(reader.segments, holders, strict=True):
-        sure, (times, *voice) = segment.confidences, _setting(result, holder, f"{line}:{number}")
+        sure = segment.confidences
+        times, speaker, recording = _setting(result, holder, f"{line}:{number}")
         nbest = NBest([segment.text], confidences=sure) if any(sure) else None
         place = line or lines.at(holder[key].start), str(len(transcripts))
-        transcripts.append(Transcript(*place, segment.text, segment.copies, times, nbest, *voice))
+        transcripts.append(
+            Transcript(*place, segment.text, segment.copies, times, nbest, speaker, recording)
+        )
     return BlockWithLists(raw, transcripts, reader.lists)
 
 

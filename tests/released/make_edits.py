@@ -58,6 +58,7 @@ SAMPLES = {
         {"text": f" {TEXTS[0]}", "segments": worded[:1]},
         {"id": 7, "text": WHOLE, "segments": worded[:1]},
     ),
+    "recogs-a.txt": f"u:\tref={spoken(TEXTS[1])}\nu:\thyp={spoken(TEXTS[1])}\n",
     "lines.srt": f"1\n00:00:01,000 --> 00:00:02,000\n<i>{TEXTS[0]}</i>\nR&amp;D {TEXTS[1]}\n",
     "ruby.vtt": "WEBVTT\n\n00:01.000 --> 00:02.000\n<ruby>屋<rt.a>防</rt></ruby>沈&#32;燕秋来了\n",
     "lines.ass": "[Script Info]\nDialogue: 0,0:00:01.00,0:00:02.00,A,,0,0,0,,{\\p1}m 0 0\n"

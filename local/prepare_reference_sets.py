@@ -4,7 +4,7 @@
 
 Only the dev parts of DATA/asr/field are read. Each folder holds `hyp`, `ref` and, for each
 document, `reference/DOCUMENT.txt`. The material is of every kind that users bring: on the same
-subject, the speaker's own text, unrelated, and a few related pages among many.
+subject, the speaker's own text or slides, unrelated, and a few related pages among many.
 """
 
 import argparse
@@ -17,6 +17,9 @@ from typing import NamedTuple
 from asrfix.files import new_folder
 from asrfix.formats.lines import read_text
 from asrfix.formats.pairs import read_utterances
+from asrfix.lang.zh.keywords import keywords
+from asrfix.lang.zh.lexicon import Lexicon
+from asrfix.models.folder import ModelFolder
 
 _HUNDRED_PAGES = 100_000
 
@@ -61,6 +64,8 @@ def _opening(lines: Sequence[Line], characters: int) -> Sequence[Line]:
 def _examples(data: Path) -> Iterator[tuple[str, Example]]:
     dev = data / "asr/field/dev"
     episodes = list(map(halves, read_documents(dev / "commentary").values()))
+    shipped = ModelFolder.open("zh")
+    lexicon = Lexicon.stored_in(shipped.tensors, shipped.vocabulary)
     long_texts = [hundred_pages(data, name) for name in ("round_tables", "wikipedia_zh", "laws_zh")]
     for number, (first, second) in enumerate(episodes):
         long_text = long_texts[number // 3 % len(long_texts)]
@@ -68,6 +73,9 @@ def _examples(data: Path) -> Iterator[tuple[str, Example]]:
         yield "related", (_opening(second, 1650), checked_text(first) + padding)
         other = long_text if number % 3 == 1 else checked_text(episodes[number - 7][0])
         yield "unrelated", (_opening(first, 450), other)
+        # Slides name a talk's people and things once each, and miss some.
+        names = sorted(keywords(checked_text([*first, *second]), lexicon))
+        yield "slides", (_opening(first, 900), "\n".join(names[::2]))
         if number % 3 == 2:
             # Speakers leave their notes, so every other line is missing.
             yield "own_text", (_opening(first[::-1], 500)[::-1], checked_text(first[::2]))

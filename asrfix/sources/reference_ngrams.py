@@ -25,6 +25,8 @@ _TOPICAL = -9.5
 _PRIOR_WORDS = 2
 # Longer n-grams are all rare by the lexicon, however usual the phrase.
 _LONGEST_WORD = 4
+# The lexicon only guesses at anything rarer than a three-character name.
+_MOST_GAIN = 25.0
 # The tokens before an error that are looked up, and the occurrences that are consulted.
 _OPENING, _OCCURRENCES = 3, 8
 
@@ -33,20 +35,14 @@ class _Support(NamedTuple):
     """What the material says for one reading of a span, by the n-grams that take all of it in.
 
     Attributes:
-        length: Of the longest.
-        count: The log of one more than the occurrences of the commonest.
-        pair_gain: The log of how much likelier the material makes the best of two tokens.
-        gain: The same for any as short as a word.
-        term_gain: The same for any that is one of the material's terms.
-        both_sides: Whether one reaches to both sides.
+        length: One more than the neighbours that the longest has.
+        gain: The log of how much likelier the material makes the best that is as short as a word.
+        term_gain: The same for the best that is one of the material's terms.
     """
 
     length: float = 0
-    count: float = 0
-    pair_gain: float = 0
     gain: float = 0
     term_gain: float = 0
-    both_sides: float = 0
 
 
 @dataclass(frozen=True)
@@ -114,21 +110,10 @@ class ReferenceSource(Source):
             if value
         }
         if new.length > old.length:
-            lead, gain = new.length - old.length, max(new.gain - old.gain, 0)
-            related, alike = self.relatedness[segment], self._sounds_alike(line, candidate)
-            found |= {
-                "reference.longer": 1,
-                "reference.proposed": candidate.origin == "document",
-                "reference.only_new": not old.length,
-                "reference.lead_in_phrase": max(min(lead, new.length - _LONGEST_WORD), 0),
-                "reference.related": related,
-                "reference.related_gain": related * gain,
-                "reference.alike": alike,
-                "reference.alike_gain": alike * gain,
-                "reference.recurring_gain": (new.count > math.log(2)) * gain,
-                "reference.size": math.log1p(len(self.ngrams) / _SHORTEST_MATERIAL),
-                "reference.other_length": len(candidate.tokens) != end - start,
-            }
+            gain = max(new.gain - old.gain, 0)
+            found["reference.proposed"] = candidate.origin == "document"
+            found["reference.related_gain"] = gain * self.relatedness[segment]
+            found["reference.alike_gain"] = gain * self._sounds_alike(line, candidate)
         return found
 
     def _sounds_alike(self, line: Sequence[str], candidate: Candidate) -> bool:
@@ -145,13 +130,10 @@ class ReferenceSource(Source):
         gains = {
             ngram: math.log1p(count / size / math.exp(self.lexicon.score(ngram)))
             for ngram, count in counts.items()
-            if len(ngram) <= _LONGEST_WORD
+            if len(ngram) <= _LONGEST_WORD or ngram in self.terms
         }
         return _Support(
             max(map(len, counts)) - len(middle) + 1,
-            math.log1p(max(counts.values())),
-            max((gain for ngram, gain in gains.items() if len(ngram) == 2), default=0),
-            max(gains.values(), default=0),
-            max((gain for ngram, gain in gains.items() if ngram in self.terms), default=0),
-            bool(left and right and left[-1] + middle + right[0] in counts),
+            min(max(gains.values(), default=0), _MOST_GAIN),
+            min(max((gains[ngram] for ngram in gains.keys() & self.terms), default=0), _MOST_GAIN),
         )

@@ -167,6 +167,7 @@ dev:
     - {pairs: "${paths.work}/rescorer/reference_related", documents: true}
     - {pairs: "${paths.work}/rescorer/reference_unrelated", documents: true}
     - {pairs: "${paths.work}/rescorer/reference_own_text", documents: true}
+    - {pairs: "${paths.work}/rescorer/reference_slides", documents: true, weight: 0.5}
     - {pairs: "${paths.work}/rescorer/reference_earnings", documents: true}
     - {pairs: "${paths.work}/rescorer/reference_nursing", documents: true}
 

@@ -148,7 +148,7 @@ def mandarin(dev: Path, rng: Random) -> Iterator[tuple[str, Document]]:
         yield "commentary_draft", _disputed(Document(ref, [ref, hyp]), 20, rng)
     for group, size in (("fleurs", 20), ("nursing", 12)):
         names = recognisers(dev / group)
-        for count, first in product((2, 3), names):
+        for count, first in product((2, 3, 3), names):
             others = rng.sample([name for name in names if name != first], count - 1)
             yield f"{group}_{count}", _disputed(engines(dev / group, [first, *others]), size, rng)
 

@@ -127,8 +127,19 @@ def _parts(first: Speech, other: Speech, run: Change) -> Iterator[Change]:
         yield from (Change(a, b, c, d) for (a, c), (b, d) in pairwise(bounds) if (a, c) != (b, d))
 
 
+def _is_passage(first: Speech, other: Speech, change: Change) -> bool:
+    """Whether a change is too long for a mishearing, or adds or drops whole clauses."""
+    start, end, new_start, new_end = change
+    breaks = (
+        *map(first.breaks_before, (start, end)),
+        *map(other.breaks_before, (new_start, new_end)),
+    )
+    is_clause = all(breaks) if start == end else new_start == new_end and all(breaks[:2])
+    return is_clause or max(change.sizes) > LONGEST
+
+
 class Neighbourhood(NamedTuple):
-    """The shares of words that the transcripts have in common, on each side of a place."""
+    """How alike the transcripts sound on each side of a place, from 0 to 1."""
 
     before: float
     after: float
@@ -139,6 +150,7 @@ class Disagreements:
 
     Attributes:
         changes: What would turn the first into the other, in order, but for passages.
+        replaced: The words of passages that it puts another way.
 
     Raises:
         AsrfixError: It is not a transcript of the same speech.
@@ -152,19 +164,22 @@ class Disagreements:
         same = [(i, j) for i, j in paired if first.texts[i] == other.texts[j]]
         self.changes: list[Change] = []
         self._skipped = bytearray(len(first.words))
-        unshared = bytearray(len(first.words) + 1)
+        self.replaced = 0
+        unshared = [0.0] * (len(first.words) + 1)
         for gap in gaps(same, len(first.words), len(other.words)):
             numbers, runs = split_run(first.texts, other.texts, gap)
             paired += [pair for n in numbers for pair in _diagonal(n)]
             for part in (part for run in runs for part in _parts(first, other, run)):
-                if first.texts[part.start : part.end] == other.texts[part.new_start : part.new_end]:
-                    continue
-                size = part.end - part.start
-                unshared[part.start : part.start + max(size, 1)] = b"\1" * max(size, 1)
-                if max(part.sizes) <= LONGEST:
-                    self._add(part)
+                old, new = first.texts[slice(*part[:2])], other.texts[slice(*part[2:])]
+                size, unlike = max(len(old), 1), 1.0
+                if _is_passage(first, other, part):
+                    self._skipped[part.start : part.end] = b"\1" * len(old)
+                    self.replaced += min(part.sizes)
                 else:
-                    self._skipped[part.start : part.end] = b"\1" * size
+                    unlike -= likeness(old, new)
+                    if old != new:
+                        self._add(part)
+                unshared[part.start : part.start + size] = [unlike] * size
         self._unshared = list(accumulate(unshared, initial=0))
         if given.must_match and first.words:
             _check(set(paired), min(len(first.words), len(other.words)), given.name)

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, product
+from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
@@ -28,6 +29,22 @@ _USUAL_ODDS, _SPREAD = -4.0, 4.0
 _PREFIX = "transcripts."
 
 
+class _Opinion(NamedTuple):
+    """Each transcript's vote on a candidate, and the log-odds that all other evidence gives it."""
+
+    votes: list[float]
+    odds: float
+    alike: float
+
+    @property
+    def merit(self) -> float:
+        return math.tanh((self.odds - _USUAL_ODDS) / _SPREAD)
+
+    @property
+    def probability(self) -> float:
+        return (1 + math.tanh(self.odds / 2)) / 2
+
+
 class Transcripts(Source):
     """Built for one recording, from all its utterances.
 
@@ -41,7 +58,7 @@ class Transcripts(Source):
     def __init__(self, utterances: Sequence[Utterance], others: Sequence[OtherTranscript]) -> None:
         self._first = Speech.of([utterance.view for utterance in utterances])
         self._others = [Disagreements(self._first, other) for other in others]
-        self._verbatim = list(map(_verbatim, self._others))
+        self._characters = list(map(_character, self._others))
 
     def propose(self, segment: Segment, detected: Detected) -> Iterator[Candidate]:
         window = Span(segment.window.start, segment.window.end)
@@ -74,13 +91,13 @@ class Transcripts(Source):
         ayes = sum(max(vote or 0, 0) for vote in votes)
         kind = self._kind(start, end, new) if ayes else {}
         found: Features = defaultdict(float)
-        for other, verbatim, vote in zip(self._others, self._verbatim, votes, strict=True):
+        for other, character, vote in zip(self._others, self._characters, votes, strict=True):
             if vote is None:
                 continue
             near, far = (other.neighbourhood(start, end, reach) for reach in (_NEAR, _FAR))
-            standing = {"near": min(near) - 1, "far": sum(far) / 2 - 1, "verbatim": verbatim}
+            standing = {"near": min(near) - 1, "far": sum(far) / 2 - 1} | character
             if vote > 0:
-                unlike = {"verbatim_unlike": verbatim * kind["unlike"]}
+                unlike = {"verbatim_unlike": character["verbatim"] * kind["unlike"]}
                 _add(found, "for", vote, standing | kind | unlike)
                 _add(found, "partly", vote < 1, {})
             _add(found, "against", max(-vote, 0), standing)
@@ -94,32 +111,31 @@ class Transcripts(Source):
         self, rows: Sequence[Weighed], weigh: Callable[[Features], float]
     ) -> Iterator[Features]:
         """How well all other evidence thinks of a candidate, and of each transcript's changes."""
-        changes = (self._change(utterance, candidate) for utterance, candidate, _ in rows)
-        ballots = [[_vote(other, *change) or 0 for other in self._others] for change in changes]
-        odds = [
-            weigh({name: v for name, v in row.features.items() if not name.startswith(_PREFIX)})
-            for row in rows
-        ]
-        merits = [math.tanh((each - _USUAL_ODDS) / _SPREAD) for each in odds]
-        preferences = []
-        for votes in zip(*ballots, strict=True):
-            own = [
-                merit
-                for row, merit, vote in zip(rows, merits, votes, strict=True)
-                if vote == 1 and row.candidate.origin == "transcript"
-            ]
-            preferences.append(sum(own) / (len(own) + 2 * _PRIOR))
-        for ballot, each, merit in zip(ballots, odds, merits, strict=True):
+        opinions = []
+        for utterance, candidate, features in rows:
+            start, end, new = self._change(utterance, candidate)
+            votes = [_vote(other, start, end, new) or 0 for other in self._others]
+            odds = weigh({name: v for name, v in features.items() if not name.startswith(_PREFIX)})
+            # A language model also likes a rewording, so only what sounds alike shows good hearing.
+            is_copied = candidate.origin == "transcript"
+            alike = is_copied * likeness(self._first.texts[start:end], new) ** 2
+            opinions.append(_Opinion(votes, odds, alike))
+        trusts = [_trust(opinions, number) for number in range(len(self._others))]
+        for opinion in opinions:
             found: Features = defaultdict(float)
-            for vote, preferred in zip(ballot, preferences, strict=True):
-                found[f"{_PREFIX}for_preferred"] += max(vote, 0) * preferred
-                found[f"{_PREFIX}for_preferred_merit"] += max(vote, 0) * preferred * merit
-                found[f"{_PREFIX}against_preferred"] += max(-vote, 0) * preferred
+            for vote, trust in zip(opinion.votes, trusts, strict=True):
+                for name, value in trust.items():
+                    found[f"{_PREFIX}{'for' if vote > 0 else 'against'}_{name}"] += (
+                        abs(vote) * value
+                    )
+                found[f"{_PREFIX}for_preferred_merit"] += (
+                    max(vote, 0) * trust["preferred"] * opinion.merit
+                )
+            backed = max(*opinion.votes, 0)
             # Text alone cannot know a rare name, so its veto counts for less against a transcript.
-            veto = max(_USUAL_ODDS - each, 0)
-            found[f"{_PREFIX}backed_veto"] = max(*ballot, 0) * veto
-            found[f"{_PREFIX}backed_merit"] = max(*ballot, 0) * merit
-            found[f"{_PREFIX}seconded_merit"] = (ballot.count(1) > 1) * merit
+            found[f"{_PREFIX}backed_veto"] = backed * max(_USUAL_ODDS - opinion.odds, 0)
+            found[f"{_PREFIX}backed_merit"] = backed * opinion.merit
+            found[f"{_PREFIX}seconded_merit"] = (opinion.votes.count(1) > 1) * opinion.merit
             yield found
 
     def _words(self, utterance: Utterance, span: Span) -> tuple[int, int]:
@@ -148,11 +164,32 @@ class Transcripts(Source):
         }
 
 
-def _verbatim(other: Disagreements) -> float:
-    """The log-odds that a difference sounds alike, as mishearings do and rewordings do not."""
+def _character(other: Disagreements) -> Features:
+    """What kind of transcript the alignment shows it to be.
+
+    `verbatim`: the log-odds that a difference sounds alike, as a mishearing does.
+    `written`: how much of it is passages put another way, as in a script.
+    """
     texts, changes = other.first.texts, other.changes
     alike = sum(likeness(texts[c.start : c.end], other.said(c)) ** 2 for c in changes)
-    return math.log((alike + _PRIOR) / (len(changes) - alike + _PRIOR))
+    return {
+        "verbatim": math.log((alike + _PRIOR) / (len(changes) - alike + _PRIOR)),
+        "written": other.replaced / (other.replaced + len(changes) + _FAR),
+    }
+
+
+def _trust(opinions: Sequence[_Opinion], number: int) -> Features:
+    """What the other evidence says of one transcript, over all lines.
+
+    `preferred`: how well it thinks of the transcript's changes.
+    `mends`: the log-odds that the transcript has its mend for a likely error, and not the error.
+    """
+    own = [each for each in opinions if each.votes[number] == 1]
+    merits, size = sum(o.alike * o.merit for o in own), sum(o.alike for o in own)
+    mended, shared = (
+        sum(each.probability for each in opinions if each.votes[number] == vote) for vote in (1, -1)
+    )
+    return {"preferred": merits / (size + _PRIOR), "mends": math.log((mended + 1) / (shared + 1))}
 
 
 def _add(found: Features, name: str, weight: float, factors: Features) -> None:
@@ -175,21 +212,18 @@ def _vote(other: Disagreements, start: int, end: int, new: Tokens) -> float | No
 
 
 def _candidate(other: Disagreements, change: Change, line: int) -> Candidate | None:
-    """None for a change that belongs to another line, or that adds or drops a whole clause."""
-    first, second = other.first, other.other
-    start, end, new_start, new_end = change
+    """None for a change that belongs to another line, or that is only one of style."""
+    first, (start, end, new_start, new_end) = other.first, change
     old, view = first.words[start:end], first.views[line]
-    opens, closes = second.breaks_before(new_start), second.breaks_before(new_end)
     if not old:
         # At a break, extra words go with the side that they run on from in the other transcript.
-        ahead = start == 0 or (opens and start < len(first.words))
+        ahead = start == 0 or (other.other.breaks_before(new_start) and start < len(first.words))
         word = first.words[start - (not ahead)]
-        if word.line != line or (opens and closes and first.breaks_before(start)):
+        if word.line != line:
             return None
         span = Span(*[word.start if ahead else word.end] * 2)
     else:
-        whole = first.breaks_before(start) and first.breaks_before(end)
-        if not old[0].line == old[-1].line == line or (whole and new_start == new_end):
+        if not old[0].line == old[-1].line == line:
             return None
         span = Span(old[0].start, old[-1].end)
     new = other.spelt(change)
@@ -204,8 +238,10 @@ def _is_style(view: View, candidate: Candidate) -> bool:
     """Whether a change would bring in the other's numerals, hyphens or foreign phrases."""
     old, new = view.tokens[candidate.start : candidate.end], candidate.tokens
     said, other = ("".join(map(folded, side)) for side in (old, new))
-    if said == other or bool(DIGIT.search(said)) != bool(DIGIT.search(other)):
+    if said == other:
         return True
+    if DIGIT.search(said + other):
+        return not all(side and all(map(str.isdigit, side)) for side in (old, new))
     if HAN_RUN.search(view.text):
         # Amid Chinese, a Latin word may only take the place of what was heard for it.
         if sum(map(is_word, new)) > bool(old) or (any(map(is_word, old)) and not new):

@@ -63,6 +63,7 @@ def main() -> None:
     counted, pairs = read_ngrams()
 
     spelt = re.findall("^[a-z]+$", listed.lower(), re.MULTILINE)
+    as_listed = set(listed.split())
     words = sorted({*counted, *spelt, *(word for word, _ in sounds)})
     ids = {word: number for number, word in enumerate(words)}
     unigrams = np.array([counted.get(word, UNSEEN) for word in words])
@@ -82,6 +83,7 @@ def main() -> None:
         LEXICON,
         words=as_bytes(words),
         pronunciations=as_bytes([f"{word}\t{phones}" for word, phones in sounds]),
+        lower_case=np.array([word in as_listed for word in words]),
         unigrams=unigrams.astype(np.float16),
         backoffs=np.log(left / left_alone).astype(np.float16),
         bigram_starts=np.searchsorted(first, np.arange(len(words) + 1)).astype(np.int32),

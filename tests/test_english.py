@@ -3,13 +3,18 @@ from random import Random
 
 import pytest
 import toy
+from hypothesis import given
+from hypothesis import strategies as st
 from recipe import stages_run
+from tokenizers import Tokenizer
 
 import asrfix
 from asrfix import NBest
+from asrfix.engines.causal_lm import FILES, NAME, REVISION, TOKENISER, LanguageModel, prefix_trees
 from asrfix.lang.en.dictionary import pronunciations
 from asrfix.lang.en.noise import EnglishNoiser
 from asrfix.lang.noise_profile import NoiseProfile
+from asrfix.models.hub import find_files
 
 
 @pytest.fixture(scope="module")
@@ -46,6 +51,7 @@ def test_a_single_line_loses_its_non_words(english):
     "text",
     [
         "I think Zorblatt's team shipped v2.1 on 3 May, see https://a.example/teh.",
+        "She ordered an iced matcha and a poke bowl after her pilates class.",
         "Je voudrais acheter une maison près de la rivière avec mes enfants.",
         "Wir haben gestern den ganzen Nachmittag im Garten gearbeitet.",
         "这个月的水电废还没有交",
@@ -109,3 +115,35 @@ def test_the_recognisers_confidence_counts(english):
         english.correct(NBest([text], confidences=[p] * len(text))) for p in (0.8, 0.1)
     )
     assert sure.edits[0].confidence < doubtful.edits[0].confidence
+
+
+@given(st.lists(st.lists(st.integers(0, 2), min_size=2, max_size=80).map(tuple), max_size=30))
+def test_prefix_trees_hold_every_sequence_with_parents_first(sequences):
+    trees = list(prefix_trees(sequences))
+    assert all(any(ids[:-1] in tree for tree in trees) for ids in sequences)
+    for tree in trees:
+        assert len(tree) <= 256
+        assert all(tree[prefix[:-1]] < node for prefix, node in tree.items() if prefix[:-1])
+
+
+def test_gains_from_a_tree_are_those_of_the_original_model(english):
+    transformers = pytest.importorskip("transformers")
+    import torch
+
+    original = transformers.AutoModelForCausalLM.from_pretrained(
+        find_files(NAME, REVISION, FILES), dtype=torch.float32
+    )
+    tokeniser = Tokenizer.from_file(str(find_files(NAME, REVISION, FILES) / TOKENISER))
+
+    def log_probability(text):
+        ids = torch.tensor([[0, *tokeniser.encode(text).ids]])
+        return -original(ids, labels=ids).loss.item() * (ids.shape[1] - 1)
+
+    written = "The ship left the harbour at down and sailed north."
+    others = [
+        written.replace(*change)
+        for change in (("down", "dawn"), ("left the", "lifted"), (" and", ""))
+    ]
+    expected = [log_probability(other) - log_probability(written) for other in others]
+    gains = LanguageModel(None, 1).gains([(written, other) for other in others])
+    assert gains == pytest.approx(expected, abs=1.5)

@@ -34,7 +34,7 @@ def test_terms_are_mended(corrector, terms, written, meant):
         (["沈砚秋", "沈燕秋"], "请沈燕秋到前台来"),
         (["废"], "你好"),
         (["水电废"], "这个月的水电废还没有交"),
-        (["Apple", "JSON", "Redis"], "我问 jason 要了一个 apple"),
+        (["Apple", "JSON", "Redis"], "Then Jason ate an apple"),
         (["Transformer"], "这些 transformers 都很大"),
         (["沈砚秋"], "沈，燕秋来了"),
         (["NumPy", "GitHub"], "去 www.github.com 看 numpy.array 的说明"),

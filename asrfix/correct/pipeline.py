@@ -7,9 +7,10 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from heapq import nlargest
+from itertools import chain
 
 from asrfix.correct.constraints import is_allowed
 from asrfix.correct.pooling import add_pooled_features
@@ -39,13 +40,14 @@ class Pipeline:
 
     def run(self, utterances: Sequence[Utterance], context: bool) -> list[list[ConfusionSet]]:
         """Each utterance's confusion sets. With `context`, the utterances are one document."""
-        segments = [
-            Segment(utterance, window)
-            for utterance in utterances
-            if self.language.is_correctable(utterance.view)
-            for window in sentence_windows(utterance.view.tokens)
-        ]
         found: dict[Utterance, list[ConfusionSet]] = {utterance: [] for utterance in utterances}
+        segments: list[Segment] = []
+        for utterance in utterances:
+            own = [Segment(utterance, window) for window in sentence_windows(utterance.view.tokens)]
+            if self.language.is_correctable(utterance.view):
+                segments += own
+            elif sources := [each for each in self.sources if each.also_reads(utterance.view)]:
+                found[utterance] += chain(*replace(self, sources=sources)._batch(own))
         for segment, sets in zip(
             segments, self.model.in_batches(self._batch, segments), strict=True
         ):
@@ -90,12 +92,13 @@ class Pipeline:
 
     def _options(self, segment: Segment, sources: Sequence[Source]) -> list[Option]:
         detected = {i: p for source in sources for i, p in source.detect(segment).items()}
-        proposed: dict[Candidate, None] = {}
+        proposed: dict[Candidate, Sequence[Source]] = {}
         for source in sources:
-            proposed |= dict.fromkeys(source.propose(segment, detected))
+            for candidate in source.propose(segment, detected):
+                proposed.setdefault(candidate, [source] if candidate.foreign else sources)
         return [
-            Option(candidate, _joined(source.features(segment, candidate) for source in sources))
-            for candidate in proposed
+            Option(candidate, _joined(source.features(segment, candidate) for source in weighing))
+            for candidate, weighing in proposed.items()
             if candidate.start in segment.window.owned
             and is_allowed(segment.line, candidate, self.language, self.task)
         ]
@@ -105,9 +108,9 @@ def _pruned(sets: list[ConfusionSet], budget: int) -> list[tuple[ConfusionSet, O
     hopeful = [
         (each, option)
         for each in sets
-        if each.options[0].probability < _SURE
+        if each.options[0].probability < _SURE and not each.options[0].candidate.foreign
         for option in each.options[:_FINALISTS]
-        if option.probability >= _LEAST_HOPE
+        if option.probability >= _LEAST_HOPE and not option.candidate.foreign
     ]
     return nlargest(budget, hopeful, key=lambda pair: pair[1].probability)
 

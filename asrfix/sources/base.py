@@ -9,6 +9,7 @@ from asrfix.models.batching import in_batches
 from asrfix.sources.utterance import Utterance
 from asrfix.text.alignment import Tokens
 from asrfix.text.spans import Span, TokenEdit, edits_within
+from asrfix.text.view import View
 from asrfix.text.windows import Window
 
 # Named `source.feature`. A missing feature is zero, so absent evidence changes nothing.
@@ -38,12 +39,14 @@ class Candidate(Span):
     """Tokens `start` to `end` of the line become `tokens`.
 
     Equal changes are one candidate, which keeps the `origin` and `spelling` of the first source
-    to propose it.
+    to propose it. A `foreign` one is in a script that the model does not read, so only that source
+    weighs it.
     """
 
     tokens: tuple[str, ...]
     origin: Origin = field(default="model", compare=False)
     spelling: Spelling | None = field(default=None, compare=False)
+    foreign: bool = field(default=False, compare=False)
 
     @classmethod
     def minimal(
@@ -112,6 +115,10 @@ class Source:
     ) -> list[Result]:
         """Give `work` the segments in batches that suit this source. Results keep their order."""
         return in_batches(lambda batch: work(list(batch)), segments, _BATCH_TOKENS)
+
+    def also_reads(self, view: View) -> bool:
+        """Whether it serves this line, which is not in the model's language, all the same."""
+        return False
 
     def read(self, segments: Sequence[Segment]) -> "Source":
         """Return the source that answers for one batch, having run any model over it."""

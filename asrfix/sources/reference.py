@@ -20,7 +20,7 @@ class References:
 
     def sources(self, model: PhoneticModel | None) -> list[Source]:
         """Words in Latin letters are matched as a term list's are."""
-        latin = self._latin_terms.sources(None)
+        latin = self._latin_terms.sources(model)
         return [self._ngram_source(model), *latin] if model else latin
 
     def _ngram_source(self, model: PhoneticModel) -> Source:

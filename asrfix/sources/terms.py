@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from asrfix.formats.term_lists import Term, parse_terms, read_terms
 from asrfix.models.phonetic_bert.passes import PhoneticModel
@@ -12,9 +12,6 @@ from asrfix.sources.base import Source, Spelling
 from asrfix.text.alignment import Tokens
 from asrfix.text.script import HAN_RUN
 from asrfix.text.spans import Span
-
-if TYPE_CHECKING:
-    from asrfix.sources.han_terms import HanTerms
 
 GivenTerms: TypeAlias = "Terms | Path | Iterable[str] | None"
 Key = tuple[str, ...]
@@ -44,7 +41,7 @@ class Terms:
         self._all = list(dict.fromkeys(parse_terms(lines)))
         self._present = _Finder({term.key: term for term in self._all})
         self._rules = _Finder({term.wrong: term for term in self._all if term.wrong})
-        self._han: tuple[PhoneticModel, HanTerms | None] | None = None
+        self._built: tuple[PhoneticModel | None, list[Source]] | None = None
 
     @classmethod
     def read(cls, path: str | Path) -> "Terms":
@@ -67,30 +64,22 @@ class Terms:
         return self._rules.find(tokens)
 
     def sources(self, model: PhoneticModel | None) -> list[Source]:
-        """Each is slow to import, for its pronunciations."""
-        return [
-            source for source in (model and self._han_source(model), self._latin_source) if source
-        ]
-
-    def _han_source(self, model: PhoneticModel) -> Source | None:
-        built = self._han
+        built = self._built
         if built is None or built[0] is not model:
-            source = None
-            if terms := [term for term in self._all if term.reading or HAN_RUN.search(term.text)]:
-                from asrfix.lang.zh.term_index import HanIndex
-                from asrfix.sources.han_terms import HanTerms
-
-                source = HanTerms(HanIndex(terms, model.sounds), model.lexicon)
-            self._han = built = model, source
+            self._built = built = model, list(self._new_sources(model))
         return built[1]
 
-    @cached_property
-    def _latin_source(self) -> Source | None:
-        if not (terms := [term for term in self._all if not HAN_RUN.search(term.text)]):
-            return None
-        from asrfix.sources.latin_terms import LatinTerms
+    def _new_sources(self, model: PhoneticModel | None) -> Iterator[Source]:
+        """Each is slow to import, for its pronunciations."""
+        if model and (terms := [t for t in self._all if t.reading or HAN_RUN.search(t.text)]):
+            from asrfix.lang.zh.term_index import HanIndex
+            from asrfix.sources.han_terms import HanTerms
 
-        return LatinTerms(terms)
+            yield HanTerms(HanIndex(terms, model.sounds), model.lexicon)
+        if terms := [term for term in self._all if not HAN_RUN.search(term.text)]:
+            from asrfix.sources.latin_terms import LatinTerms
+
+            yield LatinTerms(terms, model.lexicon if model else None)
 
 
 def as_terms(given: GivenTerms) -> Terms | None:

@@ -157,6 +157,18 @@ dev:
     - {pairs: "${paths.work}/rescorer/terms_ward", weight: 0.4}
     - {pairs: "${paths.work}/rescorer/terms_commands", weight: 0.4}
     - {pairs: "${paths.work}/rescorer/terms_short_list", weight: 0.4}
+    - {pairs: "${paths.work}/rescorer/latin_zh_15"}
+    - {pairs: "${paths.work}/rescorer/latin_zh_30"}
+    - {pairs: "${paths.work}/rescorer/latin_zh_60"}
+    - {pairs: "${paths.work}/rescorer/latin_zh_120"}
+    - {pairs: "${paths.work}/rescorer/latin_zh_250"}
+    - {pairs: "${paths.work}/rescorer/latin_zh_500"}
+    - {pairs: "${paths.work}/rescorer/latin_en_15"}
+    - {pairs: "${paths.work}/rescorer/latin_en_30"}
+    - {pairs: "${paths.work}/rescorer/latin_en_60"}
+    - {pairs: "${paths.work}/rescorer/latin_en_120"}
+    - {pairs: "${paths.work}/rescorer/latin_en_250"}
+    - {pairs: "${paths.work}/rescorer/latin_en_500"}
     - {pairs: "${paths.work}/rescorer/also_aishell2_llm", documents: true}
     - {pairs: "${paths.work}/rescorer/also_commentary_script", documents: true}
     - {pairs: "${paths.work}/rescorer/also_commentary_draft", documents: true}

@@ -26,6 +26,7 @@ prepare() {
   python "$root/local/prepare_shipped.py" "$data" "$exp"
   python "$root/local/prepare_lexicon.py" "$data" "$exp/words.tsv"
   python "$root/local/prepare_rescorer.py" "$data" "$exp/rescorer"
+  python "$root/local/prepare_latin_sets.py" "$data" "$exp/rescorer"
   python "$root/local/prepare_reference_sets.py" "$data" "$exp/rescorer"
   python "$root/local/prepare_transcript_sets.py" "$data" "$exp/rescorer"
 }

@@ -88,6 +88,11 @@ def is_known(word: str) -> bool:
     return word.removesuffix("'s").removesuffix("'") in _word_ids()
 
 
+def is_ordinary(word: str) -> bool:
+    """Whether a word is written in lower case, and so is more than a name."""
+    return word in _word_ids() and bool(_table("lower_case")[_word_ids()[word]])
+
+
 def is_english(words: Sequence[str]) -> bool:
     """The dictionary has many foreign words as names, so only common ones count."""
     return 2 * sum(word_probability(word) > _COMMON for word in words) > len(words)

@@ -76,8 +76,10 @@ def test_the_material_speaks_for_the_written_word_too(corrector):
     assert "reference.new_gain" not in found
 
 
-def test_latin_terms_are_proposed(corrector):
-    assert features_of(corrector, "数据都在geolog里", "用GeoLog登记。", "GeoLog") is not None
+def test_latin_words_mend_near_spellings_but_not_mere_sound_alikes(corrector):
+    lines = ["数据都在geolog里", "数据都在geolg里", "今年的eps很高", "飞船的尾焰很长"]
+    found = corrector.correct_many(lines, references=["用GeoLog、Opus和Maven登记。"])
+    assert [each.text for each in found] == ["数据都在GeoLog里"] * 2 + lines[2:]
 
 
 @pytest.mark.parametrize("given", ["一段文字", [None]])

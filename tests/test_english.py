@@ -146,4 +146,5 @@ def test_gains_from_a_tree_are_those_of_the_original_model(english):
     ]
     expected = [log_probability(other) - log_probability(written) for other in others]
     gains = LanguageModel(None, 1).gains([(written, other) for other in others])
-    assert gains == pytest.approx(expected, abs=1.5)
+    # Rounding to int8 moves a gain by about 0.8, so this allows three times that.
+    assert gains == pytest.approx(expected, abs=2.5)

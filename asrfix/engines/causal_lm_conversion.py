@@ -35,7 +35,7 @@ class _Decoder(Graph):
         self.input("wanted", INTEGER, "wanted", 2)
         speeds = self.config["rope_theta"] ** -(np.arange(0, self._head, 2) / self._head)
         positions = self.op("Unsqueeze", "positions", [1])
-        angles = self.op("Mul", positions, np.float32([*-speeds, *speeds]))
+        angles = self.op("Mul", positions, np.array([*-speeds, *speeds], np.float32))
         self._cos, self._sin = self.op("Cos", angles), self.op("Sin", angles)
 
     def _weight(self, *names: str) -> Floats:

@@ -28,11 +28,15 @@ _SYNONYMS = (
     "认为 觉得|知道 了解|需要 必须 应该|使用 采用 利用|开始 着手|出现 发生|提供 给予|问题 难题|"
     "情况 状况|时候 时|以后 之后|以前 之前|而且 并且|虽然 尽管|我们 咱们|大家 各位|地方 地区|"
     "企业 公司|增加 提高 增长|减少 降低|影响 冲击|表示 说|介绍 讲述|和 与 跟|也 还|就 便|是 为|"
-    "在 于|把 将|被 遭|到 至|很 挺|都 全|没有 没|能 可|要 需|从 自|让 使|会 将会|对 向"
+    "在 于|把 将|被 遭|到 至|很 挺|都 全|没有 没|能 可|要 需|从 自|让 使|会 将会|对 向|"
+    "the our this|we i|and also plus|but however|so therefore|very really quite|think believe|"
+    "see expect|good strong|have had|is was|are were|about around|get receive|that which|"
+    "in within|for during|will should|it this|big large|a one|with including|to toward"
 )
 SYNONYMS = {word: group.split() for group in _SYNONYMS.split("|") for word in group.split()}
 ASIDES = ("的", "了", "就", "也", "还", "都", "呢", "啊", "那么", "其实", "这个", "就是", "当然")
-_SENTENCE = re.compile("[^。！？]+[。！？]*")
+ENGLISH_ASIDES = ("just", "really", "now", "then", "also", "well", "so", "that", "actually")
+_SENTENCE = re.compile(r"(?:[^。！？.?]|\.(?=\w))+[。！？.?]*")
 
 
 class Document(NamedTuple):
@@ -98,9 +102,13 @@ def reworded(rows: Table, rate: float, rng: Random) -> Table:
     def drawn(word: str) -> str:
         if word in SYNONYMS and rng.random() < rate:
             return rng.choice(SYNONYMS[word])
-        if word in ASIDES and rng.random() < rate / 2:
+        if word in (*ASIDES, *ENGLISH_ASIDES) and rng.random() < rate / 2:
             return ""
-        return word + rng.choice(ASIDES) if rng.random() < rate / 20 else word
+        if word.isalpha() and rng.random() < rate / 20:
+            return word + (
+                f" {rng.choice(ENGLISH_ASIDES)}" if word.isascii() else rng.choice(ASIDES)
+            )
+        return word
 
     return {name: "".join(map(drawn, rjieba.cut(text))) for name, text in rows.items()}
 
@@ -141,8 +149,9 @@ def mandarin(dev: Path, rng: Random) -> Iterator[tuple[str, Document]]:
     episodes = documents(dev / "commentary")
     for n, (ref, (hyp,)) in enumerate(episodes):
         written = script(ref, list(episodes[n - 1].ref.values()), rng)
-        written = reworded(written, (0, 0.05, 0, 0.4)[n % 4], rng)
-        yield "commentary_script", _disputed(Document(ref, [hyp, written]), 22, rng)
+        yield "commentary_script", _disputed(Document(ref, [hyp, written]), 20, rng)
+        written = reworded(written, (0.1, 0.3, 0.6)[n % 3], rng)
+        yield "commentary_reworded", _disputed(Document(ref, [hyp, written]), 12, rng)
     for ref, (hyp,) in episodes[:3]:
         # Checked text, beside a draft that is worse.
         yield "commentary_draft", _disputed(Document(ref, [ref, hyp]), 20, rng)
@@ -161,6 +170,12 @@ def english(dev: Path, rng: Random) -> Iterator[tuple[str, Document]]:
             choices = recordings(dev / group, [first, *others])
             lines = in_lines(choices[n % len(choices)])
             yield f"{group}_{count}", _part(lines, list(lines.ref), 10, rng)
+    for n, name in enumerate(recognisers(dev / "earnings21") * 4):
+        calls = recordings(dev / "earnings21", [name])
+        whole = in_lines(calls[n % len(calls)])
+        ref, (hyp,) = _part(whole, list(whole.ref), 10, rng)
+        written = script(ref, list(calls[n % len(calls) - 1].ref.values()), rng)
+        yield "earnings21_script", Document(ref, [hyp, reworded(written, 0.5 * (n % 2), rng)])
 
 
 def write(folder: Path, found: Sequence[Document]) -> None:

@@ -199,3 +199,26 @@ def test_a_fit_learns_from_a_folders_other_transcripts(tmp_path):
     corrector = fit_rescorer(voting(**{"for": 0}), sets, only=["transcripts"])
     result = corrector.correct("他把大门所好以后离开了", also=[["他把大门锁好以后跑开了"]])
     assert result.text == "他把大门锁好以后离开了"
+
+
+@pytest.fixture
+def shipped(corrector):
+    if "transcripts.for" not in corrector.weights.final.candidate:
+        pytest.skip("the shipped model has no weights for other transcripts")
+    return corrector
+
+
+def test_the_shipped_model_takes_a_scripts_spelling_but_not_its_wording(shipped):
+    heard = [
+        "呃今天我们就来聊一聊这个植物的光和作用",
+        "叶子里面有很多叶绿提",
+        "它们可以把阳光变成能量",
+        "但是到了晚上这个过程就停下来了",
+        "所以卧室里不要放太多的花",
+    ]
+    script = [
+        "今天我们来讨论植物的光合作用。叶片里面有许多叶绿体，它们能够把阳光变成能量。",
+        "不过到了晚上，这个过程就停止了，因此卧室里不要放太多的花。",
+    ]
+    texts = [result.text for result in shipped.correct_many(heard, also=[script])]
+    assert texts == [line.replace("光和", "光合").replace("绿提", "绿体") for line in heard]

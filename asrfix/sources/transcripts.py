@@ -97,7 +97,10 @@ class Transcripts(Source):
             near, far = (other.neighbourhood(start, end, reach) for reach in (_NEAR, _FAR))
             standing = {"near": min(near) - 1, "far": sum(far) / 2 - 1} | character
             if vote > 0:
-                unlike = {"verbatim_unlike": character["verbatim"] * kind["unlike"]}
+                # Whether a script's other words are mends or rewordings depends on the script.
+                traits = character | {"both": character["verbatim"] * character["written"]}
+                unlike = {f"{name}_unlike": t * kind["unlike"] for name, t in traits.items()}
+                unlike["dense_unlike"] = standing["far"] * kind["unlike"]
                 _add(found, "for", vote, standing | kind | unlike)
                 _add(found, "partly", vote < 1, {})
             _add(found, "against", max(-vote, 0), standing)

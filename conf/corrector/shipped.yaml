@@ -171,6 +171,7 @@ dev:
     - {pairs: "${paths.work}/rescorer/latin_en_500"}
     - {pairs: "${paths.work}/rescorer/also_aishell2_llm", documents: true}
     - {pairs: "${paths.work}/rescorer/also_commentary_script", documents: true}
+    - {pairs: "${paths.work}/rescorer/also_commentary_reworded", documents: true}
     - {pairs: "${paths.work}/rescorer/also_commentary_draft", documents: true}
     - {pairs: "${paths.work}/rescorer/also_fleurs_2", documents: true}
     - {pairs: "${paths.work}/rescorer/also_fleurs_3", documents: true}

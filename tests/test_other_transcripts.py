@@ -14,14 +14,21 @@ from asrfix.training.fit_sets import FitSet
 from asrfix.training.fitting import fit_rescorer
 
 
+class Doubting(Source):
+    def features(self, segment, candidate):
+        return {"doubt.bias": 1}
+
+
 def voting(lang="zh", **weights):
     """No model: a change is made if more transcripts are for it than against it."""
     weights = {"for": 4, "against": -5} | weights
     table = Weights(
-        candidate={f"transcripts.{name}": weight for name, weight in weights.items()},
+        candidate={"doubt.bias": -0.01} | {f"transcripts.{name}": w for name, w in weights.items()},
         none={"transcripts.backed": -9},
     )
-    return Corrector(Model([Source()]), 0.6, lang, None, "asr", RescorerWeights(pruning=table), 0.2)
+    return Corrector(
+        Model([Doubting()]), 0.6, lang, None, "asr", RescorerWeights(pruning=table), 0.2
+    )
 
 
 def fixed(lines, *also, lang="zh"):
@@ -48,7 +55,7 @@ def command(monkeypatch, tmp_path):
     ],
 )
 def test_only_words_are_taken_and_the_first_keeps_its_style(line, other, expected):
-    assert fixed([line], [other]) == [expected]
+    assert fixed([line], [other], [other]) == [expected]
 
 
 @pytest.mark.parametrize(
@@ -65,7 +72,7 @@ def test_only_words_are_taken_and_the_first_keeps_its_style(line, other, expecte
 )
 def test_english_takes_a_names_capital_but_not_a_sentences(other, expected):
     line = "So we flew to liz bin and took the night-train home."
-    assert fixed([line], [other], lang="en") == [f"So we flew {expected}train home."]
+    assert fixed([line], [other], [other], lang="en") == [f"So we flew {expected}train home."]
 
 
 def test_a_third_transcript_votes():
@@ -201,14 +208,7 @@ def test_a_fit_learns_from_a_folders_other_transcripts(tmp_path):
     assert result.text == "他把大门锁好以后离开了"
 
 
-@pytest.fixture
-def shipped(corrector):
-    if "transcripts.for" not in corrector.weights.final.candidate:
-        pytest.skip("the shipped model has no weights for other transcripts")
-    return corrector
-
-
-def test_the_shipped_model_takes_a_scripts_spelling_but_not_its_wording(shipped):
+def test_a_scripts_spelling_is_taken_but_not_its_wording():
     heard = [
         "呃今天我们就来聊一聊这个植物的光和作用",
         "叶子里面有很多叶绿提",
@@ -220,5 +220,5 @@ def test_the_shipped_model_takes_a_scripts_spelling_but_not_its_wording(shipped)
         "今天我们来讨论植物的光合作用。叶片里面有许多叶绿体，它们能够把阳光变成能量。",
         "不过到了晚上，这个过程就停止了，因此卧室里不要放太多的花。",
     ]
-    texts = [result.text for result in shipped.correct_many(heard, also=[script])]
+    texts = fixed(heard, script)
     assert texts == [line.replace("光和", "光合").replace("绿提", "绿体") for line in heard]

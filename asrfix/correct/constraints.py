@@ -86,6 +86,8 @@ class Constraints:
             {a, b} <= language.pronouns for _, a, b in candidate.edits(line)
         ):
             return "pronoun"
+        if option.features.get("transcripts.rewording"):
+            return "transcripts_disagree"
         if option.features.get("terms.other_word") or option.features.get("terms.beside"):
             return "spelling_varies"
         if option.features.get("lexicon.name", 0) > 0.5 and not candidate.has_evidence:

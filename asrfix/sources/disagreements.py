@@ -28,7 +28,7 @@ LONGEST = 6
 _LEAST_SHARED = 0.2
 # The words at a line's start by which its id or time is checked.
 _OPENING = 64
-_ALIKE = 0.6
+ALIKE = 0.6
 DIGIT = re.compile("[0-9]")
 
 
@@ -79,7 +79,7 @@ def _hints(first: Speech, other: Speech, counterparts: Sequence[int | None]) -> 
         if counterpart in first.lines and line in other.lines:
             here, there = first.lines[counterpart][:_OPENING], other.lines[line][:_OPENING]
             old, new = first.sounds[here.start : here.stop], other.sounds[there.start : there.stop]
-            if Levenshtein.normalized_similarity(old, new) >= _ALIKE:
+            if Levenshtein.normalized_similarity(old, new) >= ALIKE:
                 for block in Levenshtein.editops(old, new).as_matching_blocks():
                     yield from ((here[block.a + k], there[block.b + k]) for k in range(block.size))
 
@@ -110,9 +110,9 @@ def _parts(first: Speech, other: Speech, run: Change) -> Iterator[Change]:
     def alike(i: int, j: int) -> bool:
         pair = likeness([first.texts[i]], [other.texts[j]])
         if max(sizes := (end - start, new_end - new_start)) > LONGEST:
-            return pair >= _ALIKE
+            return pair >= ALIKE
         whole = likeness(first.texts[start:end], other.texts[new_start:new_end])
-        return sizes[0] != sizes[1] and pair >= max(whole, _ALIKE)
+        return sizes[0] != sizes[1] and pair >= max(whole, ALIKE)
 
     while start < end and new_start < new_end and alike(start, new_start):
         start, new_start = start + 1, new_start + 1

@@ -12,7 +12,7 @@ from rapidfuzz.distance import Levenshtein
 from asrfix.formats.other_transcripts import OtherTranscript
 from asrfix.lang.en.edits import STOPS
 from asrfix.sources.base import Candidate, Detected, Features, Segment, Source, Weighed
-from asrfix.sources.disagreements import DIGIT, Disagreements, Speech
+from asrfix.sources.disagreements import ALIKE, DIGIT, Disagreements, Speech
 from asrfix.sources.spoken import folded, likeness
 from asrfix.sources.utterance import Utterance
 from asrfix.text.alignment import Change, Tokens
@@ -35,6 +35,7 @@ class _Opinion(NamedTuple):
     votes: list[float]
     odds: float
     alike: float
+    sounds_different: bool
 
     @property
     def merit(self) -> float:
@@ -121,8 +122,8 @@ class Transcripts(Source):
             odds = weigh({name: v for name, v in features.items() if not name.startswith(_PREFIX)})
             # A language model also likes a rewording, so only what sounds alike shows good hearing.
             is_copied = candidate.origin == "transcript"
-            alike = is_copied * likeness(self._first.texts[start:end], new) ** 2
-            opinions.append(_Opinion(votes, odds, alike))
+            alike = likeness(self._first.texts[start:end], new)
+            opinions.append(_Opinion(votes, odds, is_copied * alike**2, alike < ALIKE))
         trusts = [_trust(opinions, number) for number in range(len(self._others))]
         for opinion in opinions:
             found: Features = defaultdict(float)
@@ -139,7 +140,15 @@ class Transcripts(Source):
             found[f"{_PREFIX}backed_veto"] = backed * max(_USUAL_ODDS - opinion.odds, 0)
             found[f"{_PREFIX}backed_merit"] = backed * opinion.merit
             found[f"{_PREFIX}seconded_merit"] = (opinion.votes.count(1) > 1) * opinion.merit
+            found[f"{_PREFIX}rewording"] = self._is_rewording(opinion)
             yield found
+
+    def _is_rewording(self, opinion: _Opinion) -> bool:
+        """Whether other words rest on one transcript that is not known to follow the speech."""
+        votes = zip(self._characters, opinion.votes, strict=True)
+        backers = [character for character, vote in votes if vote > 0]
+        is_alone = len(backers) == 1 and opinion.odds < 0
+        return opinion.sounds_different and is_alone and backers[0]["verbatim"] <= 0
 
     def _words(self, utterance: Utterance, span: Span) -> tuple[int, int]:
         """A span of a line's tokens, as words of the recording."""
@@ -170,13 +179,14 @@ class Transcripts(Source):
 def _character(other: Disagreements) -> Features:
     """What kind of transcript the alignment shows it to be.
 
-    `verbatim`: the log-odds that a difference sounds alike, as a mishearing does.
+    `verbatim`: the log-odds that a difference sounds alike, as a mishearing does. It starts
+    below zero, so that a short text is not taken to be verbatim.
     `written`: how much of it is passages put another way, as in a script.
     """
     texts, changes = other.first.texts, other.changes
     alike = sum(likeness(texts[c.start : c.end], other.said(c)) ** 2 for c in changes)
     return {
-        "verbatim": math.log((alike + _PRIOR) / (len(changes) - alike + _PRIOR)),
+        "verbatim": math.log((alike + _PRIOR) / (len(changes) - alike + 3 * _PRIOR)),
         "written": other.replaced / (other.replaced + len(changes) + _FAR),
     }
 

@@ -2,6 +2,7 @@
 #
 #   python local/prepare_english_sets.py DATA SETS
 #   python local/prepare_latin_sets.py DATA SETS
+#   python local/prepare_transcript_sets.py DATA SETS
 #   asrfix fit --model en --config conf/corrector/shipped_en.yaml -o MODEL \
 #       --set paths.data=DATA --set paths.sets=SETS
 paths:
@@ -27,6 +28,11 @@ dev:
     - {pairs: "${paths.sets}/english_field", lines: 2000}
     - {pairs: "${paths.sets}/english_field", lines: 600, right_text: true}
     - {pairs: "${paths.sets}/english_wikipedia", lines: 1000}
+    - {pairs: "${paths.sets}/also_earnings21_2", documents: true}
+    - {pairs: "${paths.sets}/also_earnings21_3", documents: true}
+    - {pairs: "${paths.sets}/also_earnings21_script", documents: true}
+    - {pairs: "${paths.sets}/also_primock_2", documents: true}
+    - {pairs: "${paths.sets}/also_primock_3", documents: true}
     - {pairs: "${paths.sets}/latin_en_15"}
     - {pairs: "${paths.sets}/latin_en_30"}
     - {pairs: "${paths.sets}/latin_en_60"}

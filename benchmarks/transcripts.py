@@ -89,7 +89,7 @@ def voted(documents: Documents, method: Callable[[Sequence[Tokens]], Tokens]) ->
 
 def rates(documents: Documents) -> list[float]:
     count = len(documents[0].texts)
-    return [scored(documents, column(documents, n)).error_rate for n in range(count)]
+    return [scored(documents, column(documents, n)).error_rate or 0 for n in range(count)]
 
 
 def _row(name: str, documents: Documents, result: Score, note: str = "") -> Row:
@@ -151,8 +151,9 @@ def _mixes(group: str, part: str) -> Iterator[Row]:
             sets.recordings(folder, mix)[:4] if lang == "en" else [sets.engines(folder, mix)]
         )
         result, before = combined(documents, lang), rates(documents)
-        gains.append(100 * (1 - result.error_rate / min(before)))
-        worse += result.error_rate > before[0]
+        after = result.error_rate or 0
+        gains.append(100 * (1 - after / min(before)))
+        worse += after > before[0]
         yield _row(f"`{group}`: {', '.join(mix)}", documents, result)
     note = f"{worse} of {len(gains)} worse than the first; {mean(gains):+.1f}% on the best"
     yield [f"`{group}`, all", "", "", "", note]

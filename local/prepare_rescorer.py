@@ -4,6 +4,7 @@
 usage: prepare_rescorer.py DATA OUTPUT
 """
 
+import re
 import sys
 from collections import Counter
 from pathlib import Path
@@ -59,6 +60,14 @@ def main(data: Path, output: Path) -> None:
         words = rare_words(pairs)
         terms = rng.sample(words, min(own, len(words))) + rng.sample(unrelated, others)
         with_terms(pairs, terms, output / name)
+
+    # Talk that says none of a programmer's terms, though it often sounds like one.
+    latin = Counter(
+        re.findall("[A-Z][a-z]{3,}", (data / "corpus/software.txt").read_text(encoding="utf-8"))
+    )
+    with_terms(
+        talk[900:1700], [word for word, _ in latin.most_common(400)], output / "terms_unsaid"
+    )
 
     # The other speakers' lists are kept for reporting.
     lists = data / "asr/dev/aishell1_espnet2"

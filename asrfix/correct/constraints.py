@@ -76,7 +76,9 @@ class Constraints:
         old, new = line[candidate.start : candidate.end], candidate.tokens
         # The recogniser heard the speech, so its second choice may stand. So may two others'.
         if not any(map(option.features.get, ("nbest.listed", "transcripts.seconded"))):
-            if language.changes_number(left, old, new, right):
+            if language.changes_number(
+                left, old, new, right, bool(option.features.get("lexicon.new_word"))
+            ):
                 return "number"
             if language.negations([*left, *old, *right]) != language.negations(
                 [*left, *new, *right]

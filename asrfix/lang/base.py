@@ -44,8 +44,13 @@ class Language(ABC):
         """Whether a model may turn one token into another. "" marks the missing side."""
 
     @abstractmethod
-    def changes_number(self, left: Tokens, old: Tokens, new: Tokens, right: Tokens) -> bool:
-        """Whether writing `new` for `old`, between these neighbours, changes a number's value."""
+    def changes_number(
+        self, left: Tokens, old: Tokens, new: Tokens, right: Tokens, makes_word: bool
+    ) -> bool:
+        """Whether writing `new` for `old`, between these neighbours, changes a number's value.
+
+        `makes_word` says that the new tokens are part of a longer word.
+        """
 
     @abstractmethod
     def negations(self, tokens: Tokens) -> int: ...

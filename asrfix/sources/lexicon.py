@@ -12,13 +12,15 @@ from asrfix.lang.zh.pinyin import Sounds
 from asrfix.lang.zh.word_index import WordIndex
 from asrfix.sources.base import Candidate, Detected, Features, Segment, Source
 from asrfix.text.alignment import Tokens
-from asrfix.text.script import HAN
+from asrfix.text.script import HAN, HAN_RUN
 from asrfix.text.spans import Span
 
 # The search is costly, and a whole word is seldom wrong where the model sees no likely error.
 _LEAST_ERROR, _WORDS = 0.2, 2
 # Log-probabilities are measured from a typical word's, so that "no word" can be zero.
-_TYPICAL_WORD = -12.0
+_TYPICAL_WORD, _TYPICAL_CHARACTER = -12.0, -5.0
+# Tokens on each side: a few words.
+_CONTEXT = 8
 # About that of a common surname with two characters that one name in 2,000 has.
 _RAREST_NAME = -25.0
 _PLACE = re.compile("[路街巷村镇乡庄县苑站]|小区|大厦|广场|花园|公园|酒店|学校|中学|小学|医院|大道")
@@ -114,8 +116,28 @@ class LexiconSource(Source):
         if _PLACE.search(_text(line[candidate.start + 1 : candidate.end + LONGEST_WORD])):
             is_listed = bool(made and made.end - made.start > 2)
             found["lexicon.listed_place" if is_listed else "lexicon.unlisted_place"] = 1
+        found["lexicon.no_word"] = not (made or broken)
         found["lexicon.surprisal"] = surprisal(lexicon, line, candidate) / max(len(old), 1)
-        return found
+        # A short line has little else to go by.
+        shortness = math.log(min(len(segment) / (2 * _CONTEXT), 1))
+        found["lexicon.short_line_surprisal"] = found["lexicon.surprisal"] * shortness
+        return found | self._context_features(line, candidate)
+
+    def _context_features(self, line: Tokens, span: Span) -> Features:
+        """Among rare words, such as names and jargon, the model knows less than it claims."""
+        sides = (
+            line[max(span.start - _CONTEXT, 0) : span.start],
+            line[span.end : span.end + _CONTEXT],
+        )
+        runs = [run for side in sides for run in HAN_RUN.findall(_text(side))]
+        words = [word for run in runs for word in self._lexicon.divide(run)[1]]
+        size = sum(map(len, runs))
+        log_probability = sum(word.log_probability for word in words) - _TYPICAL_CHARACTER * size
+        return {
+            "lexicon.context": log_probability / (size + LONGEST_WORD),
+            "lexicon.context_singles": sum(w.end - w.start == 1 for w in words)
+            / (size + LONGEST_WORD),
+        }
 
     def _name_probability(self, old: str, new: str, position: int, made: Word | None) -> float:
         """That the change only respells a given name, be the result famous or not."""

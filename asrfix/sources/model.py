@@ -15,7 +15,7 @@ from asrfix.sources.base import Candidate, Detected, Features, Result, Segment, 
 from asrfix.text.spans import Span, TokenEdit
 
 # Fewer than one in a hundred of the changes below these probabilities is right.
-_LEAST_ERROR, _LEAST_GAP, _LEAST_OUTCOME = 0.03, 0.1, 0.002
+_LEAST_ERROR, _LEAST_GAP, _LEAST_OUTCOME = 0.01, 0.05, 0.0005
 # The outcomes proposed at one position, and the adjacent positions that change together.
 _OUTCOMES, _LONGEST_RUN = 5, 3
 # Differences below this log-probability are noise.
@@ -136,6 +136,13 @@ class ModelSource(Source):
             found = {"model.masked_new": new, "model.masked_old": old}
             found["model.masked_new_probability"] = math.exp(new)
             found["model.masked_old_probability"] = math.exp(old)
+            # The masked pass favours dropping any repetition, so that gets a weight of its own.
+            repeats = [
+                e
+                for e in own
+                if not e.new and e.old in variant.first.tokens[e.position - 1 : e.position]
+            ]
+            found["model.masked_repeat_probability"] = math.exp(new) * bool(repeats)
             # A flat distribution says that the context settles nothing.
             found["model.masked_best"] = sum(float(masked[own[edit]].max()) for edit in own)
             results.append(found | _verification_features(variant, next(verified)) if own else {})
@@ -163,6 +170,7 @@ def _verification_features(variant: Variant, verified: Verified) -> Features:
 
     return {
         "model.verified_keep": sum(kept[inside]),
+        "model.verified_probability": math.exp(sum(kept[inside])),
         "model.verified_keep_odds": sum(map(log_odds, kept[inside])),
         "model.verified_trust": sum(trust[inside]),
         "model.verified_adjacent": log_odds(min([*left[-1:], *right[:1]], default=0.0)),

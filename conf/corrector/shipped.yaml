@@ -154,6 +154,7 @@ dev:
     - {pairs: "${paths.work}/rescorer/terms_news", weight: 0.4}
     - {pairs: "${paths.work}/rescorer/terms_news_long_list", weight: 0.4}
     - {pairs: "${paths.work}/rescorer/terms_talk", weight: 0.4}
+    - {pairs: "${paths.work}/rescorer/terms_unsaid"}
     - {pairs: "${paths.work}/rescorer/terms_ward", weight: 0.4}
     - {pairs: "${paths.work}/rescorer/terms_commands", weight: 0.4}
     - {pairs: "${paths.work}/rescorer/terms_short_list", weight: 0.4}

@@ -42,7 +42,9 @@ class English(Language):
         """Only words change. A grammar model may also mend stops."""
         return all(not t or is_letters(t) or (task == "grammar" and t in STOPS) for t in (old, new))
 
-    def changes_number(self, left: Tokens, old: Tokens, new: Tokens, right: Tokens) -> bool:
+    def changes_number(
+        self, left: Tokens, old: Tokens, new: Tokens, right: Tokens, makes_word: bool
+    ) -> bool:
         return _matching(_NUMBER, old) != _matching(_NUMBER, new)
 
     def negations(self, tokens: Tokens) -> int:

@@ -45,8 +45,10 @@ class Mandarin(Language):
             for token in (old, new)
         )
 
-    def changes_number(self, left: Tokens, old: Tokens, new: Tokens, right: Tokens) -> bool:
-        return changes_number(*map("".join, (left, old, new, right)))
+    def changes_number(
+        self, left: Tokens, old: Tokens, new: Tokens, right: Tokens, makes_word: bool
+    ) -> bool:
+        return changes_number("".join(left), "".join(old), "".join(new), "".join(right), makes_word)
 
     def negations(self, tokens: Tokens) -> int:
         return sum(map(bool, _NEGATION.findall("".join(tokens))))

@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator
 
 from asrfix.lang.zh.lexicon import LONGEST_WORD
 from asrfix.text.alignment import Tokens
+from asrfix.text.script import HAN_RUN
 
 SPOKEN_DIGITS = dict(zip("123456789", "一二三四五六七八九", strict=True))
 _PLAIN, _CAPITAL = r"\d零〇二两三四五六七八九十百千万亿廿壹贰叁捌玖佰仟", "肆伍陆柒拾"
@@ -15,7 +16,7 @@ _UNIT = (
     "(?:[元圆块角毛分厘克斤吨磅升米里尺寸亩年月日号天周岁点时秒度倍成折%％]"
     "|[公毫千微纳][克斤升米里顷瓦安]|小时|[美欧日港]元|英镑)"
 )
-_CLASSIFIER = "[个位名人次回遍件条张只本份台辆架家间层楼床片粒支袋盒瓶杯碗箱套项批期届页章节级场笔]"
+_CLASSIFIER = "[个位名人次回遍件条张只本份台辆架家间层楼床片粒支袋盒瓶杯碗箱套项批期届页章节级场笔例种类组队排列行段句字声步口头家户所座栋部款台门道题票股手针剂贴滴包桶盘根颗棵朵双对副轮局盘集季代版档路线环区栏]"
 _PREFIX = "(?:第|初|周|星期|礼拜|零下|负)"
 _MORE = f"(?:(?:[点.]|分之)?{_NUMERAL})"
 _RUN = f"{_NUMERAL}{_MORE}*"
@@ -25,17 +26,24 @@ _NUMBER = re.compile(
     f"[多余]?(?:{_UNIT})?"
 )
 _LONE_NUMERAL = re.compile(f"[{_PLAIN}]")
+_VALUE_FOLLOWS = re.compile("[是为于选到至有加减乘除以或和共约]$")
 # A unit's character, though not as a unit.
 _IDIOMATIC = re.compile("1(?:[块会点]儿|[下辈]子|点点)")
 
 
-def changes_number(left: str, old: str, new: str, right: str) -> bool:
-    """A written number keeps its numerals and its unit, and no edit makes a new one."""
+def changes_number(left: str, old: str, new: str, right: str, makes_word: bool) -> bool:
+    """A written number keeps its numerals and its unit, and no edit makes a new one.
+
+    A numeral with no unit or prefix may give way only to a word, and within a clause: 走四 is 走私.
+    """
     if "".join(SPOKEN_DIGITS.get(character, character) for character in old) == new:
         return False
     before, start, end = left + old + right, len(left), len(left + old)
     written = list(_NUMBER.finditer(before))
-    if _LONE_NUMERAL.search(old) or any(n.start() < end and start < n.end() for n in written):
+    is_free = makes_word and HAN_RUN.match(right) and not _VALUE_FOLLOWS.search(left)
+    if (_LONE_NUMERAL.search(old) and not is_free) or any(
+        n.start() < end and start < n.end() for n in written
+    ):
         return True
     if len(old) == len(new) and not re.search(f"{_NUMERAL}|[点负]", old + new):
         return False

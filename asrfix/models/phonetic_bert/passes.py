@@ -24,7 +24,7 @@ from asrfix.text.spans import Span, TokenEdit, edited
 _WINDOWED_TOKENS = 5
 # The output layer is costly, so it skips tokens that the tag head keeps this surely. The bar is
 # high because that head overlooks some errors that the output layer is certain of.
-_SURELY_KEPT = np.log(0.998)
+_SURELY_KEPT = np.log(0.999)
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ import numpy as np
 from evaluation_data import data_folder
 
 import asrfix
-from asrfix.correct import engine as fast_engine
+from asrfix.engines.onnx_encoder import open_session
 from asrfix.engines.onnx_graph import FLOAT, Graph
 from asrfix.formats.pairs import Pair
 
@@ -30,7 +30,7 @@ def _product_gain(folder: Path) -> float:
     graph, rows = Graph(), np.ones((512, 768), np.float32)
     product = graph.product(graph.input("rows", FLOAT, *rows.shape), np.ones((3072, 768), "f"))
     graph.save(folder / "product.onnx", product)
-    session = fast_engine.open_session(folder / "product.onnx", 1)
+    session = open_session(folder / "product.onnx", 1)
 
     def multiply(_: int) -> int:
         return len(session.run(None, {"rows": rows}))

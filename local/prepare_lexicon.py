@@ -18,7 +18,7 @@ from asrfix.lang.zh.lexicon import LONGEST_WORD
 from asrfix.text.script import HAN_RUN, in_gb2312, to_simplified
 
 # Each group of texts has an equal say, however long it is. The most lines to read are given.
-TEXTS = [
+TEXTS: list[dict[str, int | None]] = [
     {"aishell1_train": None, "thchs30_train": None},
     {"not_for_training/broadcast_news": 40_000, "government_reports_zh": 8000, "laws_zh": 5000},
     {"wikipedia_zh": None},

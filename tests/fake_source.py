@@ -2,10 +2,9 @@
 
 from asrfix import Corrector
 from asrfix.correct.assembly import Model
-from asrfix.models.proposals import Proposal
 from asrfix.models.rescorer_weights import RescorerWeights, Weights
 from asrfix.sources.base import Candidate, Source
-from asrfix.text.spans import Span
+from asrfix.text.spans import Proposal, Span
 from asrfix.text.view import tokenise
 from asrfix.text.windows import WINDOW
 

@@ -42,11 +42,11 @@ def test_int8_gives_the_probabilities_of_pytorch(model, corrector):
         (model.proposer().reader, 0.01),
         (corrector.model.phonetic.reader, 0.15),
     ]:
-        judged, _ = reader.read(rows, lambda batch, judged: [judged] * len(batch))
-        found = np.hstack([reader.characters(judged), judged.fates])
-        wanted = torch.cat([expected.characters.softmax(-1), expected.fates.softmax(-1)], -1)
+        computed, _ = reader.read(rows, lambda batch, computed: [computed] * len(batch))
+        found = np.hstack([reader.characters(computed), computed.edit_tags])
+        wanted = torch.cat([expected.characters.softmax(-1), expected.edit_tags.softmax(-1)], -1)
         assert np.exp(found) == pytest.approx(wanted.flatten(0, 1).numpy(), abs=tolerance)
-        assert judged.gaps == pytest.approx(expected.gaps.flatten().numpy(), abs=10 * tolerance)
+        assert computed.gaps == pytest.approx(expected.gaps.flatten().numpy(), abs=10 * tolerance)
 
 
 def test_int8_makes_the_edits_of_pytorch(model, corrector):

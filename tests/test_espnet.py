@@ -20,7 +20,7 @@ import asrfix
 from asrfix.correct.corrector import Corrector
 from asrfix.espnet.offline import forestall_downloads
 from asrfix.formats.tables import read_table
-from asrfix.models.proposals import Proposal
+from asrfix.text.spans import Proposal
 
 # The first test to run also pays for all nine stages, each started twice.
 pytestmark = [

@@ -14,7 +14,7 @@ from asrfix.correct.files import FileCorrector
 from asrfix.formats.blocks import Input
 from asrfix.formats.readers import READERS, read_blocks
 from asrfix.formats.resegment import resegmented
-from asrfix.models.proposals import Proposal
+from asrfix.text.spans import Proposal
 from asrfix.text.view import tokenise
 
 RULES = {"防": "房", "店": "电", "嗯": "", "扫": "打扫"}

@@ -6,7 +6,7 @@ import pytest
 from asrfix.models.batching import token_batches
 from asrfix.models.examples import Example
 from asrfix.models.masking import MASK, mask_correct
-from asrfix.models.phonetic_bert.labels import Fate, decoder_row, encoder_row
+from asrfix.models.phonetic_bert.labels import EditTag, decoder_row, encoder_row
 
 EXAMPLE = Example.of(list("今天嗯我门去机场接人"), list("今天我们去飞机场接人"))
 CORRECT = [i for i, duration in enumerate(EXAMPLE.durations) if duration == 1]
@@ -36,7 +36,11 @@ def test_ratio_zero_masks_nothing():
 def test_encoder_rows_spell_out_the_durations():
     row = encoder_row(EXAMPLE)
     assert [slot.shown for slot in row.slots] == EXAMPLE.source
-    assert [slot.fate for slot in row.slots][2:5] == [Fate.DELETED, Fate.KEPT, Fate.REPLACED]
+    assert [slot.edit_tag for slot in row.slots][2:5] == [
+        EditTag.DELETED,
+        EditTag.KEPT,
+        EditTag.REPLACED,
+    ]
     assert [i for i, gap in enumerate(row.gaps) if gap] == [6]
 
 

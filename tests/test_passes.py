@@ -20,7 +20,7 @@ LINE = "银行下调了贷款利绿买房的人多了起来"
 def test_a_window_covers_its_edits(length, data):
     positions = data.draw(st.sets(st.integers(0, length), min_size=1, max_size=3))
     edits = tuple(TokenEdit(i, "字" * (i < length), "改") for i in sorted(positions))
-    first = SimpleNamespace(tokens="字" * length, outputs=SimpleNamespace(memory=[0]))
+    first = SimpleNamespace(tokens="字" * length, outputs=SimpleNamespace(kv_cache=[0]))
     window = Variant(first, edits).window()
     assert 0 <= window.start < window.end <= length
     assert all(window.start <= edit.position <= window.end - len(edit.old) for edit in edits)

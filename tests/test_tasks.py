@@ -13,7 +13,8 @@ from recipe import ROOT, run_recipe, stages_run
 from asrfix import Corrector
 from asrfix.errors import AsrfixError
 from asrfix.lang.zh.confusion_sets import read_alikes
-from asrfix.models.proposals import Proposal, Proposing
+from asrfix.models.proposals import Proposing
+from asrfix.text.spans import Proposal
 from asrfix.text.windows import sentence_windows
 from asrfix.training.config import read_config
 from asrfix.training.noise import Noise, Rates

@@ -12,8 +12,8 @@ from asrfix.cli.main import main
 from asrfix.formats.pairs import Pair
 from asrfix.models import model_class
 from asrfix.models.masking import MASK
-from asrfix.models.proposals import Proposal
 from asrfix.tasks import Goal
+from asrfix.text.spans import Proposal
 from asrfix.training.checkpoint import fingerprints
 from asrfix.training.config import Stage, TrainConfig, read_config
 from asrfix.training.stream import Position, StageStream
@@ -137,8 +137,8 @@ def test_the_threshold_keeps_harm_within_its_limit():
         validate_model(asrfix.Corrector(Eager(), 0), sets, Goal(max_harm, "zh"))
         for max_harm in (0.0, 1.0)
     )
-    assert (careful.min_confidence, round(careful.merit), careful.harm) == (0.55, 33, 0)
-    assert (bold.min_confidence, round(bold.merit), bold.harm) == (0.4, 67, 1)
+    assert (careful.min_confidence, round(careful.dev_score), careful.harm) == (0.55, 33, 0)
+    assert (bold.min_confidence, round(bold.dev_score), bold.harm) == (0.4, 67, 1)
 
 
 def test_learning_rate_schedules():
@@ -218,7 +218,7 @@ def test_the_last_checkpoints_are_averaged(config, monkeypatch):
 
     def prefer_the_latest(proposer, sets, goal):
         seen.append(trainer.model.embedding.weight.detach().clone())
-        return SimpleNamespace(merit=len(seen), min_confidence=0.5)
+        return SimpleNamespace(dev_score=len(seen), min_confidence=0.5)
 
     monkeypatch.setattr("asrfix.training.trainer.validate_model", prefer_the_latest)
     state = trainer.run(settings.stages[0], "any")

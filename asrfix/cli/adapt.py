@@ -63,17 +63,15 @@ def _report(result: "Adaptation", output: Path) -> str:
     if result.is_pseudo:
         lines += " with synthetic errors, which only hint at the gain on real ones"
     if not (gain.werr and gain.werr > 0):
-        verdict = (
-            "The adapted model is no better than the one it started from. Keep using that one."
-        )
+        advice = "The adapted model is no better than the one it started from. Keep using that one."
     elif not gain.werr_interval or gain.werr_interval[0] <= 0:
-        verdict = "The adapted model is not clearly better: on so few lines the gain may be chance."
+        advice = "The adapted model is not clearly better: on so few lines the gain may be chance."
     else:
-        verdict = (
+        advice = (
             f"The adapted model leaves {percent(gain.werr)} fewer errors (95% interval "
             f"{interval(gain.werr_interval)}). Use it with: asrfix-correct --model {output}"
         )
-    return f"On {lines}:\n\n{markdown_table(('', 'Error rate', 'WERR', 'Harm'), rows)}\n{verdict}"
+    return f"On {lines}:\n\n{markdown_table(('', 'Error rate', 'WERR', 'Harm'), rows)}\n{advice}"
 
 
 def run(options: argparse.Namespace) -> None:

@@ -89,7 +89,7 @@ def _on_pytorch(folders: list[ModelFolder], runtime: Runtime) -> Proposer | Phon
     models = [
         kind.load(folder, runtime.base_model)
         .to(runtime.device)
-        .settle(runtime.precision == "mixed")
+        .for_inference(runtime.precision == "mixed")
         for kind, folder in zip(kinds, folders, strict=True)
     ]
     if not (members := [model for model in models if isinstance(model, Autoregressive)]):

@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 from asrfix.correct.constraints import Constraints
 from asrfix.correct.rescorer import ConfusionSet, Option
 from asrfix.formats.splice import Alternative, Correction, Edit, Reason, Suggestion, splice
-from asrfix.models.proposals import Proposal
 from asrfix.sources.base import Spelling
 from asrfix.text.script import HAN_RUN, is_simplified, is_traditional, to_simplified, to_traditional
-from asrfix.text.spans import Span
+from asrfix.text.spans import Proposal, Span
 from asrfix.text.view import in_case_of
 
 # Confidence 1 is never reached, so a minimum of 1 always means no edits.
@@ -118,7 +117,9 @@ class Selector:
                     Alternative(splice(view.text[start:end], moved), _rounded(option.probability))
                 )
         none = 1 - confusion_set.keep - sum(option.probability for option in confusion_set.options)
-        doubt = "no_candidate" if none > 2 * (1 - confusion_set.keep - none) else "low_confidence"
+        doubt: Reason = (
+            "no_candidate" if none > 2 * (1 - confusion_set.keep - none) else "low_confidence"
+        )
         reason = self.constraints.violated_by(best) or _REASONS.get(best.candidate.origin, doubt)
         return Suggestion(
             start, end, view.text[start:end], reason, _rounded(1 - confusion_set.keep), alternatives

@@ -1,4 +1,4 @@
-"""Merge an adapter into its base model, and write `SoundBert.judge` for ONNX Runtime."""
+"""Merge an adapter into its base model, and write `SoundBert.run_heads` for ONNX Runtime."""
 
 import shutil
 from pathlib import Path
@@ -26,7 +26,7 @@ _BY_HEAD = [0, 2, 1, 3]
 class _Encoder(Graph):
     """Reads one tensor at a time, so the float model is never in memory whole.
 
-    Its inputs are those of a `Batch` and its `Recall`s.
+    Its inputs are those of a `Batch` and its `CachedContext`s.
     """
 
     def __init__(self, folder: ModelFolder, base: Path) -> None:
@@ -37,7 +37,7 @@ class _Encoder(Graph):
             self.input(name, INTEGER, "line", "position")
         self.input("wanted", INTEGER, "wanted")
         self.input("others", INTEGER, "line", "other")
-        self.memory: list[str] = []
+        self.kv_cache: list[str] = []
 
     def _tensor(self, name: str) -> Floats:
         return self._own[name] if name in self._own else read_base_tensor(self._base, name)
@@ -67,14 +67,14 @@ class _Encoder(Graph):
         product = self.product(rows, self._adapted(name), zero)
         return self.op("Add", product, self._tensor(f"{name}.bias"))
 
-    def _by_head(self, rows: str, recalled: bool) -> str:
+    def _by_head(self, rows: str, cached: bool) -> str:
         op, split = self.op, [self._heads, self._width // self._heads]
         rows = op("Reshape", rows, [-1, *split])
         lines = op("Reshape", rows, op("Concat", op("Shape", "tokens"), split, axis=0))
-        if recalled:
-            earlier = self.input(f"memory{len(self.memory)}", FLOAT, "remembered", *split)
+        if cached:
+            earlier = self.input(f"memory{len(self.kv_cache)}", FLOAT, "remembered", *split)
             lines = op("Concat", lines, op("Gather", earlier, "others"), axis=1)
-            self.memory.append(rows)
+            self.kv_cache.append(rows)
         return op("Transpose", lines, perm=_BY_HEAD)
 
     def attend(self, layer: str, hidden: str) -> str:
@@ -97,15 +97,15 @@ class _Encoder(Graph):
         narrow = self._linear(f"{layer}.output.dense", wide, RECTIFIED)
         return self._norm(f"{layer}.output", op("Add", narrow, hidden))
 
-    def judge(self, hidden: str, words: str) -> tuple[str, str]:
+    def run_heads(self, hidden: str, words: str) -> tuple[str, str]:
         op, own = self.op, self._own
         meaning = self.product(hidden, own["transform.dense.weight"])
         meaning = self._norm("transform", op("BiasGelu", meaning, own["transform.dense.bias"]))
         of_hidden, of_agreement = np.hsplit(own["judge_in.weight"], 2)
         agreement = self.product(op("Mul", meaning, words), AGREEMENT_GAIN * of_agreement)
         features = op("Sum", self.product(hidden, of_hidden), agreement, own["judge_in.bias"])
-        judged = self.product(op("Relu", features), own["judge_out.weight"], RECTIFIED)
-        return meaning, op("Add", judged, own["judge_out.bias"])
+        computed = self.product(op("Relu", features), own["judge_out.weight"], RECTIFIED)
+        return meaning, op("Add", computed, own["judge_out.bias"])
 
 
 def convert(folder: ModelFolder, base: Path, output: Path) -> None:
@@ -123,7 +123,7 @@ def convert(folder: ModelFolder, base: Path, output: Path) -> None:
                 encoder.op("Gather", rows, "wanted") for rows in (attended, hidden, words)
             )
         hidden = encoder.feed_forward(layer, attended, hidden)
-    encoder.save(output / ENCODER, *encoder.judge(hidden, words), *encoder.memory)
+    encoder.save(output / ENCODER, *encoder.run_heads(hidden, words), *encoder.kv_cache)
 
     ids = Inventory(read_base_tokens(base), read_sounds(folder)).character_ids
     vectors = read_base_tensor(base, _WORDS)[ids]

@@ -13,7 +13,7 @@ from asrfix.lang.zh.lexicon import Lexicon
 from asrfix.lang.zh.pinyin import Floats
 from asrfix.models.folder import WEIGHTS, ModelFolder
 from asrfix.models.phonetic_bert.heads import Batch
-from asrfix.models.phonetic_bert.inventory import Inventory, Memory, read_sounds
+from asrfix.models.phonetic_bert.inventory import Inventory, KVCache, read_sounds
 from asrfix.models.phonetic_bert.passes import PhoneticModel
 from asrfix.models.phonetic_bert.pretrained import find_base_model, read_base_tokens
 from asrfix.models.phonetic_bert.reader import Reader
@@ -59,22 +59,22 @@ class _Engine:
         self._no_memory = [np.zeros((1, *part.shape[1:]), np.float32) for part in parts]
         self._sound_ids = np.array(inventory.sound_ids)
 
-    def judged(self, batch: Batch, threads: int) -> tuple[Floats, Floats, Memory]:
+    def run(self, batch: Batch, threads: int) -> tuple[Floats, Floats, KVCache]:
         with self._opening:
             if threads not in self._encoders:
                 self._encoders[threads] = self._open(threads)
-        (lines, length), recalls = batch.tokens.shape, batch.recalls
-        starts = [recall.start for recall in recalls] or [0] * lines
+        (lines, length), contexts = batch.tokens.shape, batch.contexts
+        starts = [context.start for context in contexts] or [0] * lines
         inputs = {
             "tokens": batch.tokens,
             "sounds": self._sound_ids[batch.heard],
             "positions": np.add.outer(starts, np.arange(length)),
             "wanted": batch.wanted,
-            "others": np.array([recall.others for recall in recalls] or [[]] * lines, np.int64),
+            "others": np.array([context.others for context in contexts] or [[]] * lines, np.int64),
         }
-        memory = recalls[0].memory if recalls else self._no_memory
+        memory = contexts[0].kv_cache if contexts else self._no_memory
         inputs |= {f"memory{i}": part for i, part in enumerate(memory)}
-        wanted = self._outputs if batch.remember else self._outputs[:2]
+        wanted = self._outputs if batch.keep_cache else self._outputs[:2]
         meaning, logits, *remembered = self._encoders[threads].run(wanted, inputs)
         return meaning, logits, remembered
 

@@ -37,7 +37,8 @@ def read_reference(path: Path, is_checked: bool = True) -> str:
     if suffix in _OLD_FORMATS:
         raise AsrfixError(f"{path}: an old format; save it as {_OLD_FORMATS[suffix]}")
     reader = DOCUMENTS.get(suffix)
-    paragraphs, size = [], 0
+    paragraphs: list[str] = []
+    size = 0
     for paragraph in reader(path) if reader else _transcripts(path, is_checked):
         if (size := size + len(paragraph)) > MOST_CHARACTERS:
             raise AsrfixError(f"{path}: over {MOST_CHARACTERS:,} characters; give a part of it")

@@ -6,9 +6,9 @@ from random import Random
 from typing import TYPE_CHECKING, ClassVar, Protocol
 
 from asrfix.formats.splice import Edit
-from asrfix.models.proposals import Proposal
 from asrfix.tasks import Task
 from asrfix.text.alignment import Tokens
+from asrfix.text.spans import Proposal
 from asrfix.text.view import View
 
 if TYPE_CHECKING:

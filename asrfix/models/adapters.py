@@ -36,7 +36,7 @@ def add_adapter(encoder: nn.Module, rank: int) -> None:
             module.cast_input_dtype_enabled = False  # type: ignore[assignment]
 
 
-def settle_encoder(encoder: nn.Module, bf16: bool) -> None:
+def encoder_for_inference(encoder: nn.Module, bf16: bool) -> None:
     """Fold any adapter into its weights, for speed. The model can then no longer be trained."""
     for module in encoder.modules():
         if isinstance(module, lora.Linear):

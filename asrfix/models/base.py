@@ -29,7 +29,7 @@ IGNORED = -100
 
 
 @dataclass(frozen=True)
-class Material:
+class BuildInputs:
     """What a new model may build its vocabulary and tables from."""
 
     profile: NoiseProfile
@@ -57,7 +57,7 @@ class CorrectorModel(nn.Module, ABC):
 
     @classmethod
     @abstractmethod
-    def create(cls, settings: Any, material: Material) -> Self:
+    def create(cls, settings: Any, build_inputs: BuildInputs) -> Self:
         """Build an untrained model."""
 
     @classmethod
@@ -66,10 +66,10 @@ class CorrectorModel(nn.Module, ABC):
         """Rebuild the model from what `contents` gave."""
 
     @classmethod
-    def grow(cls, settings: Any, parent: ModelFolder, material: Material) -> Self:
+    def grow(cls, settings: Any, parent: ModelFolder, build_inputs: BuildInputs) -> Self:
         """Build a model on what another has learnt."""
         if model_class(parent.config.architecture) is cls:
-            return cls.load(parent, material.base_model)
+            return cls.load(parent, build_inputs.base_model)
         raise AsrfixError(
             f"start_from: this architecture cannot start from a {parent.config.architecture} model"
         )
@@ -99,7 +99,7 @@ class CorrectorModel(nn.Module, ABC):
     def proposer(self) -> Proposer | PhoneticModel:
         """Decode with the current weights."""
 
-    def settle(self, bf16: bool = False) -> Self:
+    def for_inference(self, bf16: bool = False) -> Self:
         """Make ready for correcting only. `bf16` is for any pretrained encoder."""
         return self.eval()
 

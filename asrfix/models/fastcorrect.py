@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from asrfix.models.base import CorrectorModel, Material
+from asrfix.models.base import BuildInputs, CorrectorModel
 from asrfix.models.examples import Example
 from asrfix.models.folder import SUBWORDS_FILE, ModelContents, ModelFolder
 from asrfix.models.proposals import Proposer
@@ -73,8 +73,8 @@ class FastCorrect(CorrectorModel):
         self.durations = DurationPredictor(width, settings.duration_blocks)
 
     @classmethod
-    def create(cls, settings: FastCorrectSettings, material: Material) -> Self:
-        return cls(settings, Subwords.learn(material.sentences(), settings.vocabulary_size))
+    def create(cls, settings: FastCorrectSettings, build_inputs: BuildInputs) -> Self:
+        return cls(settings, Subwords.learn(build_inputs.sentences(), settings.vocabulary_size))
 
     @classmethod
     def load(cls, folder: ModelFolder, base_model: Path | None = None) -> Self:

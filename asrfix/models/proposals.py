@@ -3,21 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple, Protocol
+from typing import Any, ClassVar, Protocol
 
 from asrfix.text.alignment import Tokens
+from asrfix.text.spans import Proposal
 
 # The values worth trying for each decoding weight.
 Choices = dict[str, tuple[float, ...]]
-
-
-class Proposal(NamedTuple):
-    """Replace tokens `start` to `end` with `tokens`. An insertion has `start == end`."""
-
-    start: int
-    end: int
-    tokens: Tokens
-    confidence: float
 
 
 class Proposer(Protocol):

@@ -6,8 +6,8 @@ from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from asrfix.models.batching import token_batches
-from asrfix.models.proposals import Proposal
 from asrfix.text.alignment import Tokens
+from asrfix.text.spans import Proposal
 from asrfix.text.view import tokenise
 
 # SentencePiece's mark for a space.

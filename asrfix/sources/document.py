@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from asrfix.lang.zh.lexicon import Lexicon
-from asrfix.lang.zh.pinyin import Sounds
+from asrfix.lang.zh.pinyin import PinyinInventory
 from asrfix.sources.base import Candidate, Detected, Features, Segment, Source
 from asrfix.sources.utterance import Utterance
 from asrfix.text.spans import Span
@@ -18,7 +18,7 @@ _RECURRENCE = 1e-4
 
 
 class _Bigrams:
-    def __init__(self, utterances: Sequence[Utterance], sounds: Sounds) -> None:
+    def __init__(self, utterances: Sequence[Utterance], sounds: PinyinInventory) -> None:
         self._sounds = sounds
         self.counts = Counter(pair for each in utterances for pair in pairwise(each.view.tokens))
 
@@ -38,7 +38,7 @@ class DocumentSource(Source):
     """With no `document`, each line is one by itself."""
 
     def __init__(
-        self, document: Sequence[Utterance] | None, lexicon: Lexicon, sounds: Sounds
+        self, document: Sequence[Utterance] | None, lexicon: Lexicon, sounds: PinyinInventory
     ) -> None:
         self._lexicon, self._sounds = lexicon, sounds
         self._shared = _Bigrams(document, sounds) if document else None

@@ -8,7 +8,7 @@ from itertools import product
 
 from asrfix.lang.zh.lexicon import LONGEST_WORD, Lexicon, Word
 from asrfix.lang.zh.numbers import SPOKEN_DIGITS, digits_in_words
-from asrfix.lang.zh.pinyin import Sounds
+from asrfix.lang.zh.pinyin import PinyinInventory
 from asrfix.lang.zh.word_index import WordIndex
 from asrfix.sources.base import Candidate, Detected, Features, Segment, Source
 from asrfix.text.alignment import Tokens
@@ -47,7 +47,7 @@ def surprisal(lexicon: Lexicon, line: Tokens, span: Span) -> float:
 
 
 class LexiconSource(Source):
-    def __init__(self, lexicon: Lexicon, sounds: Sounds) -> None:
+    def __init__(self, lexicon: Lexicon, sounds: PinyinInventory) -> None:
         self._lexicon, self._sounds = lexicon, sounds
 
     @cached_property

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from asrfix.formats.term_lists import Term
 from asrfix.lang.zh.keywords import keywords
 from asrfix.lang.zh.lexicon import Lexicon
-from asrfix.lang.zh.pinyin import Sounds, blurred
+from asrfix.lang.zh.pinyin import PinyinInventory, blurred
 from asrfix.lang.zh.term_index import HanIndex
 from asrfix.sources.base import Candidate, Detected, Features, Segment, Source
 from asrfix.sources.han_terms import sound_alikes
@@ -53,11 +53,11 @@ class ReferenceSource(Source):
     terms: frozenset[str]
     index: HanIndex
     lexicon: Lexicon
-    sounds: Sounds
+    sounds: PinyinInventory
     relatedness: dict[Segment, float] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, text: str, lexicon: Lexicon, sounds: Sounds) -> "ReferenceSource":
+    def of(cls, text: str, lexicon: Lexicon, sounds: PinyinInventory) -> "ReferenceSource":
         terms = sorted(set(map(to_simplified, keywords(text, lexicon))))
         index = HanIndex([Term(term, tuple(term)) for term in terms], sounds)
         tokens = [token for line in text.splitlines() for token in tokenise(line)]

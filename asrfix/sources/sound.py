@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from dataclasses import dataclass
 
-from asrfix.lang.zh.pinyin import Sounds, blurred
+from asrfix.lang.zh.pinyin import PinyinInventory, blurred
 from asrfix.sources.base import Candidate, Features, Segment, Source
 
 _PARTICLES, _FILLERS = set("的地得"), set("啊呀嘛呢吧哦喔嗯呃啦哈哎诶唉吼呐哇么吗")
@@ -14,7 +14,7 @@ _USUAL_LINE, _USUAL_FREQUENCY = 15, -8.0
 
 @dataclass(frozen=True)
 class SoundSource(Source):
-    sounds: Sounds
+    sounds: PinyinInventory
 
     def features(self, segment: Segment, candidate: Candidate) -> Features:
         line, sounds, frequency = segment.line, self.sounds, self.sounds.log_frequencies
@@ -47,7 +47,7 @@ class SoundSource(Source):
                 heard, meant = sounds.commonest[old], sounds.commonest[new]
                 found["sound.substitutions"] += 1
                 found["sound.confusion"] += float(
-                    sounds.affinities(sounds.index[old])[sounds.index[new]]
+                    sounds.confusion_scores(sounds.index[old])[sounds.index[new]]
                 )
                 found["sound.near_syllable"] += blurred(heard) == blurred(meant)
                 found["sound.same_syllable"] += heard[:-1] == meant[:-1]

@@ -35,6 +35,15 @@ class TokenEdit(NamedTuple):
     new: str
 
 
+class Proposal(NamedTuple):
+    """Replace tokens `start` to `end` with `tokens`. An insertion has `start == end`."""
+
+    start: int
+    end: int
+    tokens: Tokens
+    confidence: float
+
+
 @lru_cache(4096)
 def _aligned(old: tuple[str, ...], new: tuple[str, ...]) -> list[tuple[int, str, str]]:
     if len(old) == len(new):

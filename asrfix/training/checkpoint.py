@@ -32,7 +32,7 @@ class Checkpoint:
     weights: dict[str, Tensor] = field(default_factory=dict)
     optimiser: dict[str, Any] = field(default_factory=dict)
     best_weights: dict[str, Tensor] = field(default_factory=dict)
-    # The merit of those: dev WERR, or what the config chooses by in its place.
+    # The dev score of those: dev WERR, or what the config chooses by in its place.
     best_werr: float = -math.inf
     # The weights at the latest validations, for averaging.
     recent: list[dict[str, Tensor]] = field(default_factory=list)

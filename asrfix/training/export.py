@@ -28,9 +28,9 @@ def export(
     log.info(
         "Wrote %s. On dev at confidence %g: %s %s, harm %s.",
         *(path, dev.min_confidence, config.goal.measure),
-        *(percent(dev.merit), percent(100 * dev.harm)),
+        *(percent(dev.dev_score), percent(100 * dev.harm)),
     )
-    if dev.merit <= 0:
+    if dev.dev_score <= 0:
         log.warning("This model does not lower the dev error rate; it needs more data or training.")
 
 

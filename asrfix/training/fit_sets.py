@@ -74,7 +74,8 @@ def documents(fit_set: FitSet) -> Iterator[tuple[Evidence, list[Tokens]]]:
     terms = Terms.read(folder / "terms.txt") if (folder / "terms.txt").is_file() else None
     also = list(map(read_table, sorted(folder.glob("also/*"))))
     for document, names in _groups(fit_set, [n for n in inputs if n in references]).items():
-        material = as_references(filter(Path.is_file, [folder / "reference" / f"{document}.txt"]))
+        related = folder / "reference" / f"{document}.txt"
+        material = as_references([related] if related.is_file() else [])
         lines = [Utterance.of(inputs[name], number) for number, name in enumerate(names)]
         pairs = (
             Pair(line.view.text, references[name]) for line, name in zip(lines, names, strict=True)

@@ -24,7 +24,7 @@ from asrfix.errors import AsrfixError
 from asrfix.files import discard_scratch
 from asrfix.formats.pairs import Pair
 from asrfix.models import model_class
-from asrfix.models.base import CorrectorModel, Material
+from asrfix.models.base import BuildInputs, CorrectorModel
 from asrfix.models.folder import ModelFolder
 from asrfix.settings import validate
 from asrfix.training.checkpoint import Checkpoint
@@ -78,10 +78,10 @@ def _first_model(config: TrainConfig, base_model: Path | None) -> CorrectorModel
     sources = [source for stage in config.stages for source in stage.data]
 
     def sample() -> Iterator[Pair]:
-        lines = islice(mix(sources, [1] * len(sources), "material"), _MATERIAL_LINES)
+        lines = islice(mix(sources, [1] * len(sources), "build_inputs"), _MATERIAL_LINES)
         yield from (line.pair for line in lines)
 
-    material = Material(
+    build_inputs = BuildInputs(
         config.noise.load(),
         sample(),
         base_model,
@@ -90,8 +90,8 @@ def _first_model(config: TrainConfig, base_model: Path | None) -> CorrectorModel
         config.word_counts,
     )
     if config.start_from:
-        return kind.grow(settings, ModelFolder.open(config.start_from), material)
-    return kind.create(settings, material)
+        return kind.grow(settings, ModelFolder.open(config.start_from), build_inputs)
+    return kind.create(settings, build_inputs)
 
 
 class Trainer:
@@ -234,15 +234,15 @@ class Trainer:
         sets, goal = self._dev_samples[stage.dev], self.config.goal
         with self.accelerator.autocast():
             if self.config.dev.choose_by == "loss":
-                merit = -dev_loss(self.model, sets, self.config)
-                figures, summary = {"loss": -merit}, f"loss {-merit:.4f}"
+                dev_score = -dev_loss(self.model, sets, self.config)
+                figures, summary = {"loss": -dev_score}, f"loss {-dev_score:.4f}"
             else:
                 dev = validate_model(self._corrector(), sets, goal)
-                merit, summary = dev.merit, f"{goal.measure} {dev.merit:.2f}%"
-                figures = {goal.measure.lower(): merit, "min_confidence": dev.min_confidence}
+                dev_score, summary = dev.dev_score, f"{goal.measure} {dev.dev_score:.2f}%"
+                figures = {goal.measure.lower(): dev_score, "min_confidence": dev.min_confidence}
         tqdm.write(f"{stage.name}: {label}, dev {summary}", sys.stderr)
-        if merit >= state.best_werr:
-            state.best_werr, state.best_weights = merit, self._snapshot()
+        if dev_score >= state.best_werr:
+            state.best_werr, state.best_weights = dev_score, self._snapshot()
         return figures
 
     def _corrector(self) -> Corrector:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from asrfix.correct.corrector import Corrector
-from asrfix.models.proposals import Proposal, Tunable
+from asrfix.models.proposals import Tunable
 from asrfix.tasks import Goal
 from asrfix.text.alignment import Tokens
+from asrfix.text.spans import Proposal
 from asrfix.training.validation import DevSets, Validation, validate_model
 
 # The points of WERR, or of a task's score, that a setting must gain to be believed.
@@ -35,9 +36,9 @@ def tuned_decoding(model: Tunable, sets: DevSets, goal: Goal) -> tuple[Any, Vali
     best = _Remembering(model, model.weights)
     dev, margin = validated(best), _MARGIN if goal.task == "asr" else _TASK_MARGIN
     for offers in model.offers():
-        start, to_beat = best.weights, dev.merit + margin
+        start, to_beat = best.weights, dev.dev_score + margin
         for weights in (start.model_copy(update=changes) for changes in offers):
             other = replace(best, weights=weights)
-            if weights != start and (result := validated(other)).merit > to_beat:
-                best, dev, to_beat = other, result, result.merit
+            if weights != start and (result := validated(other)).dev_score > to_beat:
+                best, dev, to_beat = other, result, result.dev_score
     return best.weights, dev

@@ -29,9 +29,9 @@ _SUGGESTED_SHARE, _LEAST_SUGGESTION = 0.05, 0.04
 
 
 class Result(NamedTuple):
-    """In percent. `merit` is the goal's measure, or None for a set with no errors."""
+    """In percent. `dev_score` is the goal's measure, or None for a set with no errors."""
 
-    merit: float | None
+    dev_score: float | None
     harm: float | None
 
 
@@ -42,9 +42,11 @@ class Validation:
     min_suggestion: float = _LEAST_SUGGESTION
 
     @property
-    def merit(self) -> float:
+    def dev_score(self) -> float:
         """The mean over the sets that have errors, so that each counts alike."""
-        return fmean([r.merit for r in self.results.values() if r.merit is not None] or [0.0])
+        return fmean(
+            [r.dev_score for r in self.results.values() if r.dev_score is not None] or [0.0]
+        )
 
     @property
     def harm(self) -> float:
@@ -100,7 +102,7 @@ def validate_model(corrector: Corrector, sets: DevSets, goal: Goal) -> Validatio
     tried = [Validation(threshold, by_set) for threshold, by_set in results.items()]
     safe = [validation for validation in tried if validation.harm <= goal.max_harm] or tried[-1:]
     # Among equals, take the threshold nearest to even odds.
-    best = max(safe, key=lambda v: (v.merit, -abs(v.min_confidence - 0.5)))
+    best = max(safe, key=lambda v: (v.dev_score, -abs(v.min_confidence - 0.5)))
     chosen = replace(
         corrector, min_confidence=best.min_confidence, min_suggestion=_LEAST_SUGGESTION
     )

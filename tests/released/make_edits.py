@@ -8,7 +8,7 @@ from asrfix.inference.corrector import Corrector, as_terms
 
 import asrfix
 from asrfix.cli.main import main
-from asrfix.models.proposals import Proposal
+from asrfix.text.spans import Proposal
 
 RULES = {"防": "房", "嗯": "", "扫": "打扫", "谢": "谢谢"}
 TEXTS = ["天晴了，嗯去扫厨防。", "防间很大。", "谢你。"]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from asrfix.formats.splice import Edit
-from asrfix.models.proposals import Proposal
+from asrfix.text.spans import Proposal
 from asrfix.text.view import View, in_case_of, is_in_address, is_word
 
 STOPS = tuple(",.;:!?")

@@ -8,9 +8,9 @@ from asrfix.formats.splice import Edit
 from asrfix.lang.base import Language, Noiser, Slip
 from asrfix.lang.en.dictionary import is_english
 from asrfix.lang.en.edits import STOPS, is_letters, word_edits
-from asrfix.models.proposals import Proposal
 from asrfix.tasks import Task
 from asrfix.text.alignment import Tokens
+from asrfix.text.spans import Proposal
 from asrfix.text.view import View
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from pypinyin.style import convert
 
 from asrfix.lang.noise_profile import NoiseProfile
 from asrfix.lang.zh.dictionary import MOST_READINGS, reading_counts
-from asrfix.lang.zh.pinyin import TONES, Floats, Sounds
+from asrfix.lang.zh.pinyin import TONES, Floats, PinyinInventory
 
 _CLOSE_INITIALS = ("z zh", "c ch", "s sh", "n l", "f h", "l r", "b p", "d t", "g k", "j q x")
 _CLOSE_FINALS = ("an ang", "en eng", "in ing", "ian iang", "uan uang", "ong eng", "i v", "ou uo")
@@ -47,7 +47,7 @@ def _toneless_confusion(syllables: list[str], counts: NDArray) -> Floats:
     return _normalised(counts + _PRIOR_WEIGHT * prior)
 
 
-def estimate_sounds(profile: NoiseProfile, within: Container[str] | None = None) -> Sounds:
+def estimate_sounds(profile: NoiseProfile, within: Container[str] | None = None) -> PinyinInventory:
     """Build the inventory of everyday characters, or of those among them that are `within`."""
     uses = {c: rows for c, rows in reading_counts().items() if within is None or c in within}
     syllables = sorted({syllable for rows in uses.values() for syllable, _ in rows})
@@ -75,7 +75,7 @@ def estimate_sounds(profile: NoiseProfile, within: Container[str] | None = None)
                 survived = int(said[:-1] == heard[:-1])
                 tone_counts[survived, int(said[-1]) - 1, int(heard[-1]) - 1] += count
 
-    return Sounds(
+    return PinyinInventory(
         characters="".join(uses),
         syllables=syllables,
         readings=readings,

@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, ClassVar
 from asrfix.formats.splice import Edit
 from asrfix.lang.base import Language, Noiser, Slip
 from asrfix.lang.zh.numbers import changes_number
-from asrfix.models.proposals import Proposal
 from asrfix.tasks import Task
 from asrfix.text.alignment import Tokens
 from asrfix.text.script import HAN_RUN, in_gb2312, is_other_language, to_traditional
-from asrfix.text.spans import Span, edits_within
+from asrfix.text.spans import Proposal, Span, edits_within
 from asrfix.text.view import View
 
 if TYPE_CHECKING:

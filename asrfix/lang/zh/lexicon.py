@@ -57,8 +57,8 @@ class Lexicon:
     def items(self) -> Iterator[tuple[str, float]]:
         return zip(self.words, self.values.tolist(), strict=True)
 
-    def __contains__(self, word: str) -> bool:
-        return self.get(word) is not None
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and self.get(word) is not None
 
     def _search(self, text: str) -> tuple[float | None, bool]:
         """Its log-probability if it is a word, and whether any word begins with it."""

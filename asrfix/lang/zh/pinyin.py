@@ -32,7 +32,7 @@ def blurred(syllable: str) -> str:
 
 
 @dataclass(frozen=True)
-class Sounds:
+class PinyinInventory:
     """An inventory that a model carries with it, so correcting needs no pinyin library.
 
     Attributes:
@@ -61,7 +61,7 @@ class Sounds:
     @classmethod
     def from_tensors(
         cls, characters: str, syllables: list[str], tensors: Mapping[str, NDArray]
-    ) -> "Sounds":
+    ) -> "PinyinInventory":
         arrays = {name: tensors[f"sounds.{name}"] for name in cls.ARRAYS}
         return cls(characters, syllables, shapes=tensors.get("sounds.shapes"), **arrays)
 
@@ -69,7 +69,7 @@ class Sounds:
         names = self.ARRAYS if self.shapes is None else (*self.ARRAYS, "shapes")
         return {f"sounds.{name}": getattr(self, name) for name in names}
 
-    def with_shapes(self, alikes: Mapping[str, str]) -> "Sounds":
+    def with_shapes(self, alikes: Mapping[str, str]) -> "PinyinInventory":
         alike = np.zeros((len(self.characters),) * 2, bool)
         for character, i in self.index.items():
             alike[i, [self.index[c] for c in alikes.get(character, "") if c in self.index]] = True
@@ -114,11 +114,11 @@ class Sounds:
         return self.toneless_confusion[meant, heard] * tone
 
     @cached_property
-    def affinities(self) -> Callable[[int], Floats]:
-        """One row of `affinity`, remembered for the commoner characters."""
-        return lru_cache(_REMEMBERED)(lambda heard: self.affinity(np.array([heard]))[0])
+    def confusion_scores(self) -> Callable[[int], Floats]:
+        """One row of `confusion_matrix`, remembered for the commoner characters."""
+        return lru_cache(_REMEMBERED)(lambda heard: self.confusion_matrix(np.array([heard]))[0])
 
-    def affinity(self, heard: Integers) -> Floats:
+    def confusion_matrix(self, heard: Integers) -> Floats:
         """[len(heard), character]: each character's log-odds of being misheard so, over chance.
 
         A negative index means that nothing was heard, and gives zeros.

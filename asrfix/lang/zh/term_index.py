@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from asrfix.formats.term_lists import Term
 from asrfix.lang.zh.dictionary import listed_readings
-from asrfix.lang.zh.pinyin import CHANCE, Floats, Integers, Sounds, blurred
+from asrfix.lang.zh.pinyin import CHANCE, Floats, Integers, PinyinInventory, blurred
 from asrfix.text.alignment import Tokens
 
 # Names often take a character's rare reading, so every reading counts for at least this much.
@@ -71,7 +71,7 @@ def _probes(term: Term, said: list[_Sound]) -> Iterator[tuple[tuple, int]]:
 
 
 class HanIndex:
-    def __init__(self, terms: Sequence[Term], sounds: Sounds) -> None:
+    def __init__(self, terms: Sequence[Term], sounds: PinyinInventory) -> None:
         self._sounds, self.size = sounds, len(terms)
         self._ids: defaultdict[str, list[int]] = defaultdict(list)
         for number, syllable in enumerate(sounds.syllables):

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asrfix.lang.zh.lexicon import LONGEST_WORD, Lexicon
-from asrfix.lang.zh.pinyin import CHANCE, Sounds, blurred
+from asrfix.lang.zh.pinyin import CHANCE, PinyinInventory, blurred
 
 # Four numbers below 32,768 make one key.
 _PLACES = 1 << 15 * np.arange(LONGEST_WORD)
@@ -14,7 +14,7 @@ _HALF = LONGEST_WORD // 2
 class WordIndex:
     """A word is filed under its blurred syllables, and one of four characters under each half."""
 
-    def __init__(self, lexicon: Lexicon, sounds: Sounds) -> None:
+    def __init__(self, lexicon: Lexicon, sounds: PinyinInventory) -> None:
         self._lexicon, self._sounds = lexicon, sounds
         # Characters are numbered from 1, and 0 pads a word.
         numbers = np.zeros(1 << 16, np.int16)
@@ -46,7 +46,7 @@ class WordIndex:
             return []
         scores = self._lexicon.values[ids]
         for written, meant in zip(heard[0].tolist(), self._words[ids].T, strict=False):
-            misheard = self._sounds.affinities(written - 1)[meant - 1] + np.log(CHANCE)
+            misheard = self._sounds.confusion_scores(written - 1)[meant - 1] + np.log(CHANCE)
             scores = scores + misheard * (meant != written)
         best = np.argsort(-scores, kind="stable")[:count]
         return [(self._lexicon.words[ids[i]], float(scores[i])) for i in best]

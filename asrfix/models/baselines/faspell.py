@@ -13,13 +13,14 @@ from rapidfuzz.distance import Levenshtein
 from torch import Tensor
 
 from asrfix.lang.zh.dictionary import listed_readings
-from asrfix.models.base import Material
+from asrfix.models.base import BuildInputs
 from asrfix.models.baselines.speller import Speller
 from asrfix.models.batching import in_batches
 from asrfix.models.masked_lm.settings import MaskedLMSettings
-from asrfix.models.proposals import Choices, Proposal, Proposer, Tunable
+from asrfix.models.proposals import Choices, Proposer, Tunable
 from asrfix.settings import Settings
 from asrfix.text.alignment import Tokens
+from asrfix.text.spans import Proposal
 
 _CANDIDATES, _LEAST_CONFIDENCE = 5, 0.002
 
@@ -55,8 +56,8 @@ class FASPell(Speller):
     settings_class = FASPellSettings
 
     @classmethod
-    def tables_from(cls, material: Material) -> dict[str, Any]:
-        return {"shapes": material.confusion_tables("FASPell")["shapes"]}
+    def tables_from(cls, build_inputs: BuildInputs) -> dict[str, Any]:
+        return {"shapes": build_inputs.confusion_tables("FASPell")["shapes"]}
 
     def predict(self, lines: Sequence[Tokens]) -> tuple[Tensor, None]:
         return self.word_logits(self.transform(self.encode(lines).hidden)), None

@@ -11,13 +11,13 @@ from random import Random
 import torch
 from torch import Tensor, nn
 
-from asrfix.lang.zh.pinyin import Sounds
+from asrfix.lang.zh.pinyin import PinyinInventory
 from asrfix.models.base import IGNORED
 from asrfix.models.canvas import WORTH_TRYING, Canvas, CanvasModel, Cell
 from asrfix.models.examples import Example
 from asrfix.models.masking import MASK
-from asrfix.models.phonetic_bert.encoder import JUDGE_WIDTH
-from asrfix.models.phonetic_bert.labels import Fate, Slot, encoder_row, errors_masked
+from asrfix.models.phonetic_bert.encoder import HEAD_WIDTH
+from asrfix.models.phonetic_bert.labels import EditTag, Slot, encoder_row, errors_masked
 from asrfix.models.phonetic_bert.settings import AdapterSettings
 
 # A tag is whether its token is deleted, and how many masks follow: fewer than this.
@@ -37,9 +37,11 @@ class _Row:
 class Felix(CanvasModel):
     settings_class = AdapterSettings
 
-    def __init__(self, settings: AdapterSettings, sounds: Sounds, base_folder: Path) -> None:
+    def __init__(
+        self, settings: AdapterSettings, sounds: PinyinInventory, base_folder: Path
+    ) -> None:
         super().__init__(settings, sounds, base_folder)
-        self.tagger = nn.Linear(JUDGE_WIDTH, 2 * _COUNTS)
+        self.tagger = nn.Linear(HEAD_WIDTH, 2 * _COUNTS)
         nn.init.zeros_(self.tagger.weight)
         self.tagger.bias.data = torch.tensor([0.0, -5.0, -8.0, -5.0, -2.5, -6.0])
 
@@ -48,8 +50,8 @@ class Felix(CanvasModel):
             return _Row([slot for slot in errors_masked(example) if slot.meant], [])
         written = encoder_row(example)
         tags = [
-            _COUNTS * (slot.fate != Fate.KEPT)
-            + min((slot.fate == Fate.REPLACED) + gap, _COUNTS - 1)
+            _COUNTS * (slot.edit_tag != EditTag.KEPT)
+            + min((slot.edit_tag == EditTag.REPLACED) + gap, _COUNTS - 1)
             for slot, gap in zip(written.slots, written.gaps[1:], strict=True)
         ]
         return _Row(written.slots, tags)

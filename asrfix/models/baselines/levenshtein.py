@@ -13,13 +13,13 @@ import torch
 from pydantic import PositiveInt
 from torch import Tensor, nn
 
-from asrfix.lang.zh.pinyin import Sounds
+from asrfix.lang.zh.pinyin import PinyinInventory
 from asrfix.models.base import IGNORED
 from asrfix.models.canvas import WORTH_TRYING, Canvas, CanvasModel, Cell, visible
 from asrfix.models.examples import Example
 from asrfix.models.masking import MASK
-from asrfix.models.phonetic_bert.encoder import JUDGE_WIDTH, Output
-from asrfix.models.phonetic_bert.labels import Fate, Slot, encoder_row, errors_masked
+from asrfix.models.phonetic_bert.encoder import HEAD_WIDTH, Output
+from asrfix.models.phonetic_bert.labels import EditTag, Slot, encoder_row, errors_masked
 from asrfix.models.phonetic_bert.settings import AdapterSettings
 from asrfix.settings import Settings
 
@@ -65,14 +65,16 @@ def _gaps(canvas: Canvas) -> Iterator[tuple[int, Canvas]]:
 class Levenshtein(CanvasModel):
     settings_class = LevenshteinSettings
 
-    def __init__(self, settings: LevenshteinSettings, sounds: Sounds, base_folder: Path) -> None:
+    def __init__(
+        self, settings: LevenshteinSettings, sounds: PinyinInventory, base_folder: Path
+    ) -> None:
         super().__init__(settings, sounds, base_folder)
-        self.counter = nn.Linear(2 * JUDGE_WIDTH, _COUNTS)
+        self.counter = nn.Linear(2 * HEAD_WIDTH, _COUNTS)
         nn.init.zeros_(self.counter.weight)
         self.by_deleted = nn.Parameter(torch.eye(_COUNTS) * 5 / _PACE)
 
     def _deletions(self, output: Output) -> Tensor:
-        return output.fates[..., :2]
+        return output.edit_tags[..., :2]
 
     def _counts(self, output: Output, deleted: list[list[int]]) -> Tensor:
         pairs = torch.cat([output.features[:, :-1], output.features[:, 1:]], dim=2)
@@ -125,7 +127,7 @@ class Levenshtein(CanvasModel):
         self, output: Output, lines: list[list[Slot]], counted: list[bool]
     ) -> Tensor:
         wrong = [
-            [slot.fate != Fate.KEPT if counts else IGNORED for slot in line]
+            [slot.edit_tag != EditTag.KEPT if counts else IGNORED for slot in line]
             for line, counts in zip(lines, counted, strict=True)
         ]
         return self.loss(self._deletions(output), self.labels(wrong))

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from asrfix.lang.zh.confusion_sets import Alikes
-from asrfix.models.base import Material
+from asrfix.models.base import BuildInputs
 from asrfix.models.baselines.speller import Speller
 from asrfix.models.masked_lm.settings import MaskedLMSettings
 from asrfix.text.alignment import Tokens
@@ -46,8 +46,8 @@ class SpellGCN(Speller):
         self._settled: Tensor | None = None
 
     @classmethod
-    def tables_from(cls, material: Material) -> dict[str, Any]:
-        return material.confusion_tables("SpellGCN")
+    def tables_from(cls, build_inputs: BuildInputs) -> dict[str, Any]:
+        return build_inputs.confusion_tables("SpellGCN")
 
     def _output_vectors(self) -> Tensor:
         total = self.word_vectors[self.node_ids]
@@ -57,10 +57,10 @@ class SpellGCN(Speller):
             total = total + (shares[..., None] * by_graph).sum(dim=0)
         return self.word_vectors.index_copy(0, self.node_ids, total)
 
-    def settle(self, bf16: bool = False) -> Self:
+    def for_inference(self, bf16: bool = False) -> Self:
         with torch.no_grad():
             self._settled = self._output_vectors()
-        return super().settle(bf16)
+        return super().for_inference(bf16)
 
     def predict(self, lines: Sequence[Tokens]) -> tuple[Tensor, None]:
         vectors = self._output_vectors() if self._settled is None else self._settled

@@ -12,8 +12,9 @@ from asrfix.models.base import IGNORED
 from asrfix.models.batching import in_batches
 from asrfix.models.examples import Example
 from asrfix.models.masked_lm.model import MaskedLM
-from asrfix.models.proposals import Proposal, Proposer, Proposing
+from asrfix.models.proposals import Proposer, Proposing
 from asrfix.text.alignment import KEPT, Tokens, spans
+from asrfix.text.spans import Proposal
 
 
 def meant_tokens(example: Example) -> Tokens:

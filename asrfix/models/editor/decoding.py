@@ -12,9 +12,10 @@ from asrfix.lang.zh.pinyin import Floats
 from asrfix.models.batching import in_batches
 from asrfix.models.editor.settings import EditWeights
 from asrfix.models.masking import MASK
-from asrfix.models.phonetic_bert.labels import Fate
-from asrfix.models.proposals import Choices, Proposal, Tunable
+from asrfix.models.phonetic_bert.labels import EditTag
+from asrfix.models.proposals import Choices, Tunable
 from asrfix.text.alignment import Tokens
+from asrfix.text.spans import Proposal
 from asrfix.text.view import is_punctuation
 
 if TYPE_CHECKING:
@@ -40,11 +41,11 @@ class Fault:
     fluency: float = 0.0
 
 
-def _faults(line: Tokens, fates: Floats, gaps: Floats) -> Iterator[Fault]:
+def _faults(line: Tokens, edit_tags: Floats, gaps: Floats) -> Iterator[Fault]:
     """Even places are gaps and odd ones tokens."""
-    fates, gaps = fates[1 : len(line) + 1], gaps[: len(line) + 1]
+    edit_tags, gaps = edit_tags[1 : len(line) + 1], gaps[: len(line) + 1]
     doubt = np.empty(2 * len(line) + 1)
-    doubt[::2], doubt[1::2] = 1 - gaps[:, 0], 1 - fates[:, Fate.KEPT]
+    doubt[::2], doubt[1::2] = 1 - gaps[:, 0], 1 - edit_tags[:, EditTag.KEPT]
     while (peak := doubt.max()) >= _LEAST_DOUBT:
         places = {int(doubt.argmax())}
         for side in (-1, 1):
@@ -58,11 +59,11 @@ def _faults(line: Tokens, fates: Floats, gaps: Floats) -> Iterator[Fault]:
                 edge = near[-1]
         written, chances = [], []
         for place in sorted(places):
-            options = (fates if place % 2 else gaps)[place // 2]
+            options = (edit_tags if place % 2 else gaps)[place // 2]
             choice = 1 + int(options[1:].argmax())
             chances.append(options[choice] if place % 2 else doubt[place])
             written += (
-                [line[place // 2]] * (choice == Fate.REPLACED) if place % 2 else [""] * choice
+                [line[place // 2]] * (choice == EditTag.REPLACED) if place % 2 else [""] * choice
             )
         first, last = min(places), max(places)
         # A lesser doubt close by is mostly another way to mend the same fault.
@@ -116,8 +117,10 @@ class TagAndFill(Tunable):
 
     def _tag(self, lines: Sequence[Tokens]) -> Iterator[_Draft]:
         tags = (t.softmax(dim=2).cpu().numpy() for t in self.model.tags(self.model.encode(lines)))
-        for line, fates, gaps in zip(lines, *tags, strict=True):
-            yield _Draft(line, sorted(_faults(line, fates, gaps), key=lambda fault: fault.start))
+        for line, edit_tags, gaps in zip(lines, *tags, strict=True):
+            yield _Draft(
+                line, sorted(_faults(line, edit_tags, gaps), key=lambda fault: fault.start)
+            )
 
     def _fill(self, drafts: Sequence[_Draft]) -> Sequence[_Draft]:
         """Fill the surest mask of each fault."""

@@ -26,7 +26,7 @@ from asrfix.models.examples import Example
 from asrfix.models.masked_lm.model import Encoded, MaskedLM
 from asrfix.models.masking import MASK
 from asrfix.models.phonetic_bert.heads import AGREEMENT_GAIN
-from asrfix.models.phonetic_bert.labels import Fate, Labelled, Slot, as_written, expand
+from asrfix.models.phonetic_bert.labels import EditTag, Labelled, Slot, as_written, expand
 from asrfix.models.proposals import Proposer
 
 _TAGGER_WIDTH, _CHANNEL_RANK, _LIKENESS_STEPS = 512, 32, 10
@@ -43,7 +43,7 @@ def _slots(example: Example) -> list[Slot]:
     slots, i = expand(example), 0
     while len(three := slots[i : i + 3]) == 3:
         heard, meant = [s for s in three if s.heard], [s.meant for s in three if s.meant]
-        if len(heard) == len(meant) == 2 and three[1].fate == Fate.KEPT:
+        if len(heard) == len(meant) == 2 and three[1].edit_tag == EditTag.KEPT:
             slots[i : i + 3] = map(Slot, *[[slot.heard for slot in heard]] * 2, meant)
         i += 1
     return slots
@@ -57,7 +57,7 @@ class Editor(MaskedLM):
     def __init__(self, settings: EditorSettings, base_folder: Path, tables: dict[str, Any]) -> None:
         super().__init__(settings, base_folder, tables)
         self.tagger_in = nn.Linear(3 * self.width, _TAGGER_WIDTH)
-        self.tagger_out = nn.Linear(_TAGGER_WIDTH, len(Fate) + LONGEST_GAP + 1)
+        self.tagger_out = nn.Linear(_TAGGER_WIDTH, len(EditTag) + LONGEST_GAP + 1)
         nn.init.zeros_(self.tagger_out.weight)
         self.tagger_out.bias.data = torch.tensor([0.0, -3.3, -4.0, 0.0, -4.0, -5.5, -7.0])
         self.channel_in = nn.Linear(self.width, _CHANNEL_RANK)
@@ -80,14 +80,14 @@ class Editor(MaskedLM):
         return (shares[0] * _LIKENESS_STEPS).astype(np.int8)
 
     def tags(self, encoded: Encoded) -> tuple[Tensor, Tensor]:
-        """By position, logits of each `Fate` and of the number of tokens missing after it."""
+        """By position, logits of each `EditTag` and of the number of tokens missing after it."""
         hidden, vectors = encoded
         # Where the pretrained head disagrees with the token shown, a fault is likely.
         agreement = self.transform(hidden) * vectors * AGREEMENT_GAIN
         following = functional.pad(hidden[:, 1:], (0, 0, 0, 1))
         features = torch.cat([hidden, following, agreement], dim=2)
         logits = self.tagger_out(functional.gelu(self.tagger_in(features))).float()
-        return logits[..., : len(Fate)], logits[..., len(Fate) :]
+        return logits[..., : len(EditTag)], logits[..., len(EditTag) :]
 
     def fillings(self, hidden: Tensor, written: Sequence[str]) -> tuple[Tensor, Tensor]:
         """Logits for masks by context alone, and given the wrong word that each hides, if any."""
@@ -110,24 +110,26 @@ class Editor(MaskedLM):
         slots = [slot for slot in _slots(replace(example, shown=example.source)) if slot.meant]
         # Decoding fills a run of masks one by one, so some are shown already filled.
         for i, slot in enumerate(slots):
-            if slot.fate != Fate.KEPT:
+            if slot.edit_tag != EditTag.KEPT:
                 slots[i] = slot._replace(shown=slot.meant if rng.random() < 0.2 else MASK)
         return Labelled(slots[: 2 * len(example.source)], [])
 
     def forward(self, rows: list[Labelled]) -> Tensor:
         encoded = self.encode([[slot.shown for slot in row.slots] for row in rows])
-        fates, gaps = self.tags(encoded)
+        edit_tags, gaps = self.tags(encoded)
         # A filling row has no gaps, and its tags do not count.
-        fate_labels = self.labels([[s.fate if r.gaps else IGNORED for s in r.slots] for r in rows])
+        fate_labels = self.labels(
+            [[s.edit_tag if r.gaps else IGNORED for s in r.slots] for r in rows]
+        )
         gap_labels = torch.full_like(fate_labels, IGNORED)
         for labels, row in zip(gap_labels, rows, strict=True):
             labels[: len(row.gaps)] = labels.new_tensor(row.gaps).clamp(max=LONGEST_GAP)
         masks: list[Slot] = [slot for row in rows for slot in row.slots if slot.shown == MASK]
         masked = self.labels([[slot.shown == MASK for slot in row.slots] for row in rows]) == 1
-        written = [slot.heard * (slot.fate != Fate.KEPT) for slot in masks]
+        written = [slot.heard * (slot.edit_tag != EditTag.KEPT) for slot in masks]
         meant = self.word_ids([[slot.meant for slot in masks]])[0, 1:-1]
         return (
-            self.loss(fates, fate_labels)
+            self.loss(edit_tags, fate_labels)
             + self.loss(gaps, gap_labels)
             + 0.5 * self.loss(self.fillings(encoded.hidden[masked], written)[1], meant)
         )

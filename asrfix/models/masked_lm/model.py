@@ -9,8 +9,8 @@ import numpy as np
 from torch import Tensor, nn
 from torch.nn import functional
 
-from asrfix.models.adapters import add_adapter, load_frozen, settle_encoder
-from asrfix.models.base import IGNORED, CorrectorModel, Material
+from asrfix.models.adapters import add_adapter, encoder_for_inference, load_frozen
+from asrfix.models.base import IGNORED, BuildInputs, CorrectorModel
 from asrfix.models.folder import ModelContents, ModelFolder
 from asrfix.models.hub import find_files
 from asrfix.models.masked_lm.settings import MaskedLMSettings
@@ -49,7 +49,7 @@ def _find_base(settings: MaskedLMSettings, folder: Path | None) -> Path:
 
 
 class MaskedLM(CorrectorModel):
-    """`tables` are saved with the model: whatever an architecture draws from its `Material`."""
+    """`tables` are saved with the model: whatever an architecture draws from its `BuildInputs`."""
 
     word_vectors: Tensor
     word_bias: Tensor
@@ -76,12 +76,14 @@ class MaskedLM(CorrectorModel):
         self.transform.requires_grad_(True)
 
     @classmethod
-    def tables_from(cls, material: Material) -> dict[str, Any]:
+    def tables_from(cls, build_inputs: BuildInputs) -> dict[str, Any]:
         return {}
 
     @classmethod
-    def create(cls, settings: Any, material: Material) -> Self:
-        return cls(settings, _find_base(settings, material.base_model), cls.tables_from(material))
+    def create(cls, settings: Any, build_inputs: BuildInputs) -> Self:
+        return cls(
+            settings, _find_base(settings, build_inputs.base_model), cls.tables_from(build_inputs)
+        )
 
     @classmethod
     def load(cls, folder: ModelFolder, base_model: Path | None = None) -> Self:
@@ -92,9 +94,9 @@ class MaskedLM(CorrectorModel):
         model.load_trained_state(folder.tensors)
         return model
 
-    def settle(self, bf16: bool = False) -> Self:
-        settle_encoder(self.encoder, bf16)
-        return super().settle()
+    def for_inference(self, bf16: bool = False) -> Self:
+        encoder_for_inference(self.encoder, bf16)
+        return super().for_inference()
 
     def contents(self) -> ModelContents:
         halved = {name: array.astype(np.float16) for name, array in self.trained_arrays().items()}

@@ -12,14 +12,14 @@ from transformers import BertForMaskedLM
 
 from asrfix.lang.zh.confusion import estimate_sounds
 from asrfix.lang.zh.confusion_sets import Alikes
-from asrfix.lang.zh.pinyin import TONES, Floats, Sounds
-from asrfix.models.adapters import add_adapter, load_frozen, settle_encoder
-from asrfix.models.base import IGNORED, CorrectorModel, Material
+from asrfix.lang.zh.pinyin import TONES, Floats, PinyinInventory
+from asrfix.models.adapters import add_adapter, encoder_for_inference, load_frozen
+from asrfix.models.base import IGNORED, BuildInputs, CorrectorModel
 from asrfix.models.folder import ModelContents, ModelFolder
 from asrfix.models.masking import MASK
 from asrfix.models.phonetic_bert.heads import AGREEMENT_GAIN
 from asrfix.models.phonetic_bert.inventory import SILENT, Inventory, Row, read_sounds
-from asrfix.models.phonetic_bert.labels import Fate, Slot
+from asrfix.models.phonetic_bert.labels import EditTag, Slot
 from asrfix.models.phonetic_bert.pretrained import (
     base_signature,
     check_base_model,
@@ -29,25 +29,25 @@ from asrfix.models.phonetic_bert.pretrained import (
 from asrfix.models.phonetic_bert.settings import AdapterSettings
 from asrfix.settings import validate
 
-JUDGE_WIDTH = 256
+HEAD_WIDTH = 256
 # Adam moves every weight at one pace. These factors slow or hasten the few that need another.
 _SOUND_PACE = 0.2
 _GAIN_PACE = 5.0
 
 
 class Output(NamedTuple):
-    """By position: the state; logits of the characters, each `Fate` and a following gap; and
-    what the judge drew the last two from.
+    """By position: the state; logits of the characters, each `EditTag` and a following gap; and
+    what the heads drew the last two from.
     """
 
     hidden: Tensor
     characters: Tensor
-    fates: Tensor
+    edit_tags: Tensor
     gaps: Tensor
     features: Tensor
 
 
-class Judged(NamedTuple):
+class Encoded(NamedTuple):
     hidden: Tensor
     meaning: Tensor
     features: Tensor
@@ -62,15 +62,17 @@ class Shown(Protocol):
     def heard(self) -> str: ...
 
 
-def new_footing(settings: AdapterSettings, material: Material) -> tuple[Sounds, Path]:
+def new_base_resources(
+    settings: AdapterSettings, build_inputs: BuildInputs
+) -> tuple[PinyinInventory, Path]:
     """The sounds and the base model's folder, for an untrained model."""
-    base_folder = find_base_model(settings, material.base_model)
-    return estimate_sounds(material.profile, set(read_base_tokens(base_folder))), base_folder
+    base_folder = find_base_model(settings, build_inputs.base_model)
+    return estimate_sounds(build_inputs.profile, set(read_base_tokens(base_folder))), base_folder
 
 
-def saved_footing(
+def saved_base_resources(
     settings: AdapterSettings, folder: ModelFolder, base_model: Path | None
-) -> tuple[Sounds, Path]:
+) -> tuple[PinyinInventory, Path]:
     base_folder = find_base_model(settings, base_model)
     check_base_model(base_folder, folder)
     return read_sounds(folder), base_folder
@@ -85,9 +87,9 @@ class SoundBert(CorrectorModel):
     character_ids: Tensor
     character_vectors: Tensor
     base_bias: Tensor
-    affinities: Tensor
+    confusion_scores: Tensor
 
-    def __init__(self, settings: Any, sounds: Sounds, base_folder: Path) -> None:
+    def __init__(self, settings: Any, sounds: PinyinInventory, base_folder: Path) -> None:
         super().__init__()
         self.settings, self.base_folder = settings.pinned(base_folder), base_folder
         self.inventory = Inventory(read_base_tokens(base_folder), sounds)
@@ -102,10 +104,10 @@ class SoundBert(CorrectorModel):
         self.toneless_offsets = nn.Parameter(torch.zeros(len(sounds.toneless_confusion), width))
         self.tone_offsets = nn.Parameter(torch.zeros(TONES, width))
         self.character_bias = nn.Parameter(torch.zeros(len(sounds.characters)))
-        # One small network judges each token: its fate, the gap after it, how far to trust
-        # its sound, and how much to favour copying it.
-        self.judge_in = nn.Linear(2 * width, JUDGE_WIDTH)
-        self.judge_out = nn.Linear(JUDGE_WIDTH, len(Fate) + 3)
+        # One small network describes each token: its edit tag, the gap after it, how far to trust
+        # its sound, and how much to favour copying it. Model folders store it by these names.
+        self.judge_in = nn.Linear(2 * width, HEAD_WIDTH)
+        self.judge_out = nn.Linear(HEAD_WIDTH, len(EditTag) + 3)
         nn.init.zeros_(self.judge_out.weight)
         self.judge_out.bias.data = torch.tensor([0.0, -2.5, -5.0, -5.0, 0.8, 0.0])
 
@@ -124,31 +126,33 @@ class SoundBert(CorrectorModel):
             "character_ids": ids,
             "character_vectors": vectors,
             "base_bias": base.cls.predictions.bias[ids],
-            "affinities": torch.from_numpy(sounds.affinity(np.r_[: len(ids), SILENT])),
+            "confusion_scores": torch.from_numpy(
+                sounds.confusion_matrix(np.r_[: len(ids), SILENT])
+            ),
         }
         for name, table in tables.items():
             self.register_buffer(name, table, persistent=False)
 
-    def settle(self, bf16: bool = False) -> Self:
-        settle_encoder(self.bert, bf16)
-        return super().settle()
+    def for_inference(self, bf16: bool = False) -> Self:
+        encoder_for_inference(self.bert, bf16)
+        return super().for_inference()
 
     def adopt_shapes(self, alikes: Alikes) -> None:
         """Let a character also stand for those that look like it."""
         if alikes:
             sounds = self.inventory.sounds = self.inventory.sounds.with_shapes(alikes)
-            self.affinities[:-1] = torch.from_numpy(
-                sounds.affinity(np.r_[: len(sounds.characters)])
+            self.confusion_scores[:-1] = torch.from_numpy(
+                sounds.confusion_matrix(np.r_[: len(sounds.characters)])
             )
 
     @classmethod
-    def create(cls, settings: Any, material: Material) -> Self:
-        return cls(settings, *new_footing(settings, material))
+    def create(cls, settings: Any, build_inputs: BuildInputs) -> Self:
+        return cls(settings, *new_base_resources(settings, build_inputs))
 
     @classmethod
     def load(cls, folder: ModelFolder, base_model: Path | None = None) -> Self:
         settings: Any = validate(cls.settings_class, folder.config.settings, folder.path)
-        model = cls(settings, *saved_footing(settings, folder, base_model))
+        model = cls(settings, *saved_base_resources(settings, folder, base_model))
         model.load_trained_state(folder.tensors)
         return model
 
@@ -180,14 +184,14 @@ class SoundBert(CorrectorModel):
     def output_bias(self) -> Tensor:
         return self.base_bias + _GAIN_PACE * self.character_bias
 
-    def judge(self, tokens: Tensor, heard: Tensor, present: Tensor | None = None) -> Judged:
+    def run_heads(self, tokens: Tensor, heard: Tensor, present: Tensor | None = None) -> Encoded:
         words = self.bert.embeddings.word_embeddings(tokens)
         sounds = functional.embedding(self.sound_ids[heard], self.sound_table())
         hidden = self.bert(inputs_embeds=words + sounds, attention_mask=present)[0]
         meaning = self.transform(hidden)
         # Where the pretrained head disagrees with the token shown, an error is likely.
         features = self.judge_in(torch.cat([hidden, meaning * words * AGREEMENT_GAIN], -1)).relu()
-        return Judged(hidden, meaning, features, self.judge_out(features).float())
+        return Encoded(hidden, meaning, features, self.judge_out(features).float())
 
     def plain_logits(self, meaning: Tensor) -> Tensor:
         return functional.linear(meaning, self.character_vectors).float() + self.output_bias()
@@ -195,11 +199,13 @@ class SoundBert(CorrectorModel):
     def predict(self, rows: Sequence[Row]) -> Output:
         tokens = self.padded([row.tokens for row in rows], 0)
         heard = self.padded([row.heard for row in rows], SILENT)
-        judged = self.judge(tokens, heard, self.padded([[1] * len(row) for row in rows], 0))
-        fates, gaps, trust, copying = judged.logits.split([len(Fate), 1, 1, 1], dim=-1)
-        characters = torch.addcmul(self.plain_logits(judged.meaning), trust, self.affinities[heard])
+        computed = self.run_heads(tokens, heard, self.padded([[1] * len(row) for row in rows], 0))
+        edit_tags, gaps, trust, copying = computed.logits.split([len(EditTag), 1, 1, 1], dim=-1)
+        characters = torch.addcmul(
+            self.plain_logits(computed.meaning), trust, self.confusion_scores[heard]
+        )
         characters = characters + copying * (tokens[..., None] == self.character_ids)
-        return Output(judged.hidden, characters, fates, gaps.squeeze(-1), judged.features)
+        return Output(computed.hidden, characters, edit_tags, gaps.squeeze(-1), computed.features)
 
     def predict_slots(self, lines: Sequence[Sequence[Shown]]) -> Output:
         row = self.inventory.row

@@ -6,26 +6,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asrfix.lang.zh.pinyin import Floats, Integers
-from asrfix.models.phonetic_bert.inventory import Memory, Recall
+from asrfix.models.phonetic_bert.inventory import CachedContext, KVCache
 
 AGREEMENT_GAIN = 5.0
 
 
 class Batch(NamedTuple):
-    """Rows of one shape. `wanted` are the positions to judge, with the rows end to end."""
+    """Rows of one shape. `wanted` are the positions to output, with the rows end to end."""
 
     tokens: Integers
     heard: Integers
     wanted: Integers
-    recalls: list[Recall]
-    remember: bool
+    contexts: list[CachedContext]
+    keep_cache: bool
 
 
 class Network(Protocol):
     """The BERT FastCorrect, in PyTorch or on the fast engine."""
 
-    def judged(self, batch: Batch, threads: int) -> tuple[Floats, Floats, Memory]:
-        """The meaning, the judge's logits and, if it was asked for and is offered, a memory."""
+    def run(self, batch: Batch, threads: int) -> tuple[Floats, Floats, KVCache]:
+        """The meaning, the heads' logits and, if it was asked for and is offered, a KV cache."""
         ...
 
     def character_logits(self, meaning: Floats) -> Floats:
@@ -39,25 +39,25 @@ def log_softmax(logits: NDArray) -> NDArray:
     return shifted
 
 
-class Judgement(NamedTuple):
-    """One row for each position judged. `fates` holds log-probabilities and `gaps` logits."""
+class Outputs(NamedTuple):
+    """One row for each position wanted. `edit_tags` holds log-probabilities and `gaps` logits."""
 
     tokens: Integers
     heard: Integers
     meaning: Floats
-    fates: Floats
+    edit_tags: Floats
     gaps: Floats
     trust: Floats
     copying: Floats
-    memory: Memory
+    kv_cache: KVCache
 
     @classmethod
     def of(
-        cls, tokens: Integers, heard: Integers, meaning: Floats, logits: Floats, memory: Memory
-    ) -> "Judgement":
+        cls, tokens: Integers, heard: Integers, meaning: Floats, logits: Floats, kv_cache: KVCache
+    ) -> "Outputs":
         gaps, trust, copying = logits.T[-3:]
-        fates = log_softmax(logits[:, :-3])
-        return cls(tokens, heard, meaning, fates, gaps, trust, copying, memory)
+        edit_tags = log_softmax(logits[:, :-3])
+        return cls(tokens, heard, meaning, edit_tags, gaps, trust, copying, kv_cache)
 
-    def at(self, positions: Integers) -> "Judgement":
-        return Judgement._make([*(column[positions] for column in self[:-1]), []])
+    def at(self, positions: Integers) -> "Outputs":
+        return Outputs._make([*(column[positions] for column in self[:-1]), []])

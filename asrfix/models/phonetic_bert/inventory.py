@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from asrfix.lang.zh.pinyin import Floats, Sounds
+from asrfix.lang.zh.pinyin import Floats, PinyinInventory
 from asrfix.models.folder import ModelFolder
 from asrfix.models.masking import MASK
 
@@ -13,13 +13,13 @@ SILENT = -1
 
 
 # Each layer's keys and values, for the positions of a batch end to end.
-Memory = list[Floats]
+KVCache = list[Floats]
 
 
-class Recall(NamedTuple):
-    """A row stands at position `start` of a line whose `others` are in `memory`."""
+class CachedContext(NamedTuple):
+    """A row stands at position `start` of a line whose `others` are in `kv_cache`."""
 
-    memory: Memory
+    kv_cache: KVCache
     others: list[int]
     start: int
 
@@ -30,19 +30,21 @@ class Row:
 
     tokens: list[int]
     heard: list[int]
-    recall: Recall | None
+    context: CachedContext | None
 
     def __len__(self) -> int:
         return len(self.tokens)
 
 
-def read_sounds(folder: ModelFolder) -> Sounds:
+def read_sounds(folder: ModelFolder) -> PinyinInventory:
     vocabulary = folder.vocabulary
-    return Sounds.from_tensors(vocabulary["characters"], vocabulary["syllables"], folder.tensors)
+    return PinyinInventory.from_tensors(
+        vocabulary["characters"], vocabulary["syllables"], folder.tensors
+    )
 
 
 class Inventory:
-    def __init__(self, base_tokens: list[str], sounds: Sounds) -> None:
+    def __init__(self, base_tokens: list[str], sounds: PinyinInventory) -> None:
         self.base_tokens, self.sounds = base_tokens, sounds
         self._ids = {token: i for i, token in enumerate(base_tokens)}
         self._ids[MASK] = self.mask = self._ids["[MASK]"]

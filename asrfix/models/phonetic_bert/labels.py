@@ -18,8 +18,8 @@ _MISSED_SHARE = 0.1
 _WHOLE_RUN_SHARE = 0.3
 
 
-class Fate(IntEnum):
-    """A token's fate and the gap after it make up its duration: kept and gap is -2, say."""
+class EditTag(IntEnum):
+    """A token's edit tag and the gap after it make up its duration: kept and gap is -2, say."""
 
     KEPT = 0
     REPLACED = 1
@@ -34,10 +34,10 @@ class Slot(NamedTuple):
     meant: str
 
     @property
-    def fate(self) -> Fate:
+    def edit_tag(self) -> EditTag:
         if not self.meant:
-            return Fate.DELETED
-        return Fate.KEPT if self.heard == self.meant else Fate.REPLACED
+            return EditTag.DELETED
+        return EditTag.KEPT if self.heard == self.meant else EditTag.REPLACED
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ def encoder_row(example: Example) -> Labelled:
 
 
 def errors_masked(example: Example) -> list[Slot]:
-    return [s if s.fate == Fate.KEPT else s._replace(shown=MASK) for s in expand(example)]
+    return [s if s.edit_tag == EditTag.KEPT else s._replace(shown=MASK) for s in expand(example)]
 
 
 def _doubt_errors(run: list[Slot], rng: Random) -> list[Slot]:
@@ -121,6 +121,6 @@ def decoder_row(example: Example, rng: Random) -> Labelled:
     """The expanded line with doubtful and new positions masked, as the second pass sees it."""
     slots: list[Slot] = []
     expanded = expand(replace(example, shown=example.source))
-    for right, run in groupby(expanded, key=lambda slot: slot.fate == Fate.KEPT):
+    for right, run in groupby(expanded, key=lambda slot: slot.edit_tag == EditTag.KEPT):
         slots += (_raise_false_alarms if right else _doubt_errors)(list(run), rng)
     return _labelled(slots)

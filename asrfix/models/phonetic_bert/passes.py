@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from asrfix.lang.zh.lexicon import Lexicon
-from asrfix.lang.zh.pinyin import Floats, Integers, Sounds
+from asrfix.lang.zh.pinyin import Floats, Integers, PinyinInventory
 from asrfix.models.masking import MASK
-from asrfix.models.phonetic_bert.heads import Judgement
-from asrfix.models.phonetic_bert.inventory import Recall, Row
-from asrfix.models.phonetic_bert.labels import Fate
+from asrfix.models.phonetic_bert.heads import Outputs
+from asrfix.models.phonetic_bert.inventory import CachedContext, Row
+from asrfix.models.phonetic_bert.labels import EditTag
 from asrfix.models.phonetic_bert.reader import Reader
 from asrfix.text.alignment import Tokens
 from asrfix.text.spans import Span, TokenEdit, edited
@@ -41,7 +41,7 @@ class FirstPass:
     tokens: Tokens
     kept: list[float]
     gaps: list[float]
-    outputs: Judgement
+    outputs: Outputs
     offset: int
     outcomes: dict[int, Floats] = field(default_factory=dict)
 
@@ -54,7 +54,7 @@ class Variant(NamedTuple):
 
     def window(self) -> Span:
         length = len(self.first.tokens)
-        if not self.first.outputs.memory:
+        if not self.first.outputs.kv_cache:
             return Span(0, length)
         first, last = self.edits[0].position, self.edits[-1].position + bool(self.edits[-1].old)
         width = min(max(_WINDOWED_TOKENS, last - first + 1), length)
@@ -76,7 +76,7 @@ class PhoneticModel:
     lexicon: Lexicon
 
     @property
-    def sounds(self) -> Sounds:
+    def sounds(self) -> PinyinInventory:
         return self.reader.inventory.sounds
 
     def first_pass(self, lines: Sequence[Tokens]) -> list[FirstPass]:
@@ -84,8 +84,8 @@ class PhoneticModel:
         rows = [self.reader.inventory.row(line, line) for line in lines]
         tokens = dict(zip(rows, lines, strict=True))
 
-        def interpret(batch: Sequence[Row], outputs: Judgement) -> list[FirstPass]:
-            length, kept = len(batch[0]), outputs.fates[:, Fate.KEPT]
+        def interpret(batch: Sequence[Row], outputs: Outputs) -> list[FirstPass]:
+            length, kept = len(batch[0]), outputs.edit_tags[:, EditTag.KEPT]
             tags = kept.reshape(-1, length)[:, 1:-1].tolist()
             gaps = outputs.gaps.reshape(-1, length)[:, :-1].tolist()
             passes = [
@@ -97,7 +97,7 @@ class PhoneticModel:
                 passes[place // length].outcomes[place % length - 1] = found
             return passes
 
-        return self.reader.read(rows, interpret, remember=True)
+        return self.reader.read(rows, interpret, keep_cache=True)
 
     def outcomes_at(self, first: FirstPass, position: int) -> Floats:
         if position not in first.outcomes:
@@ -118,29 +118,31 @@ class PhoneticModel:
     def verification_pass(self, variants: Sequence[Variant]) -> list[Verified]:
         """Read each variant as if it were the recogniser's: would the model now keep it?"""
 
-        def interpret(batch: Sequence[Row], outputs: Judgement) -> list[tuple[list, list]]:
-            inside = slice(None) if batch[0].recall else slice(1, -1)
+        def interpret(batch: Sequence[Row], outputs: Outputs) -> list[tuple[list, list]]:
+            inside = slice(None) if batch[0].context else slice(1, -1)
             kept, trust = (
                 column.reshape(len(batch), -1)[:, inside].tolist()
-                for column in (outputs.fates[:, Fate.KEPT], outputs.trust)
+                for column in (outputs.edit_tags[:, EditTag.KEPT], outputs.trust)
             )
             return list(zip(kept, trust, strict=True))
 
         found = self.reader.read([self._row(v, v.edits) for v in variants], interpret)
         return [Verified(v.window(), *each) for v, each in zip(variants, found, strict=True)]
 
-    def _outcomes(self, outputs: Judgement, places: Integers | None = None) -> Floats:
+    def _outcomes(self, outputs: Outputs, places: Integers | None = None) -> Floats:
         at = outputs if places is None else outputs.at(places)
-        present = np.logaddexp(at.fates[:, [Fate.KEPT]], at.fates[:, [Fate.REPLACED]])
-        return np.hstack([self.reader.characters(at) + present, at.fates[:, [Fate.DELETED]]])
+        present = np.logaddexp(at.edit_tags[:, [EditTag.KEPT]], at.edit_tags[:, [EditTag.REPLACED]])
+        return np.hstack([self.reader.characters(at) + present, at.edit_tags[:, [EditTag.DELETED]]])
 
     def _row(self, variant: Variant, heard: Sequence[TokenEdit]) -> Row:
         first, window = variant.first, variant.window()
         shown = edited(first.tokens, window, variant.edits)
         row = self.reader.inventory.row(shown, edited(first.tokens, window, heard))
         # Nothing is left of a window only if it was the whole line.
-        if not (first.outputs.memory and shown):
+        if not (first.outputs.kv_cache and shown):
             return row
         others = [*range(window.start + 1), *range(window.end + 1, len(first.tokens) + 2)]
-        recall = Recall(first.outputs.memory, [first.offset + i for i in others], window.start + 1)
-        return Row(row.tokens[1:-1], row.heard[1:-1], recall)
+        context = CachedContext(
+            first.outputs.kv_cache, [first.offset + i for i in others], window.start + 1
+        )
+        return Row(row.tokens[1:-1], row.heard[1:-1], context)

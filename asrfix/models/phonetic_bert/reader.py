@@ -11,7 +11,7 @@ import numpy as np
 
 from asrfix.lang.zh.pinyin import Floats
 from asrfix.models.batching import token_batches
-from asrfix.models.phonetic_bert.heads import Batch, Judgement, Network, log_softmax
+from asrfix.models.phonetic_bert.heads import Batch, Network, Outputs, log_softmax
 from asrfix.models.phonetic_bert.inventory import Inventory, Row
 
 BATCH_TOKENS = 1280
@@ -60,35 +60,35 @@ class Reader:
     def read(
         self,
         rows: Sequence[R],
-        interpret: Callable[[list[R], Judgement], list[Result]],
+        interpret: Callable[[list[R], Outputs], list[Result]],
         only_masks: bool = False,
-        remember: bool = False,
+        keep_cache: bool = False,
     ) -> list[Result]:
         """Return a result for each row.
 
-        `interpret` gets rows of one length, and their judgement with the rows end to end.
+        `interpret` gets rows of one length, and their outputs with the rows end to end.
         """
 
         def run(batch: list[R]) -> list[Result]:
             tokens = np.array([row.tokens for row in batch])
             heard = np.array([row.heard for row in batch])
             wanted = np.flatnonzero((tokens == self.inventory.mask) | (not only_masks))
-            recalls = [row.recall for row in batch if row.recall]
+            contexts = [row.context for row in batch if row.context]
             threads = 1 if _IN_POOL.get() else self.threads
-            outputs = self.network.judged(Batch(tokens, heard, wanted, recalls, remember), threads)
-            return interpret(batch, Judgement.of(tokens.flat[wanted], heard.flat[wanted], *outputs))
+            outputs = self.network.run(Batch(tokens, heard, wanted, contexts, keep_cache), threads)
+            return interpret(batch, Outputs.of(tokens.flat[wanted], heard.flat[wanted], *outputs))
 
         return self.in_batches(run, rows, _shape)
 
-    def characters(self, judged: Judgement) -> Floats:
+    def characters(self, computed: Outputs) -> Floats:
         """[position, character] log-probabilities, given that the token is not deleted."""
-        logits = self.network.character_logits(judged.meaning)
-        for row, trust, heard in zip(logits, judged.trust, judged.heard.tolist(), strict=True):
-            row += trust * self.inventory.sounds.affinities(heard)
-        shown = np.flatnonzero((judged.tokens != self.inventory.mask) & (judged.heard >= 0))
-        logits[shown, judged.heard[shown]] += judged.copying[shown]
+        logits = self.network.character_logits(computed.meaning)
+        for row, trust, heard in zip(logits, computed.trust, computed.heard.tolist(), strict=True):
+            row += trust * self.inventory.sounds.confusion_scores(heard)
+        shown = np.flatnonzero((computed.tokens != self.inventory.mask) & (computed.heard >= 0))
+        logits[shown, computed.heard[shown]] += computed.copying[shown]
         return log_softmax(logits)
 
 
 def _shape(row: Row) -> Hashable:
-    return len(row), row.recall and (id(row.recall.memory), len(row.recall.others))
+    return len(row), row.context and (id(row.context.kv_cache), len(row.context.others))

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from asrfix.models.base import Material
+from asrfix.models.base import BuildInputs
 from asrfix.models.folder import ModelContents, ModelFolder
 from asrfix.models.subwords import Subwords
 from asrfix.models.transformer.layers import EncoderLayer, Stack
@@ -37,8 +37,10 @@ class Transformer(Autoregressive):
         self.add_decoder(pieces.symbols, settings.pointer)
 
     @classmethod
-    def create(cls, settings: TransformerSettings, material: Material) -> Self:
-        subwords = Subwords.learn(material.sentences(), settings.vocabulary_size, settings.subwords)
+    def create(cls, settings: TransformerSettings, build_inputs: BuildInputs) -> Self:
+        subwords = Subwords.learn(
+            build_inputs.sentences(), settings.vocabulary_size, settings.subwords
+        )
         return cls(settings, Pieces(subwords.plain_pieces, subwords.serialised))
 
     @classmethod

@@ -46,5 +46,5 @@ class Seq2SeqSettings(MaskedLMSettings, SmallDecoderSettings):
 
 class BertTransformerSettings(AdapterSettings, SmallDecoderSettings):
     # Good recognisers stay closer to the sound than the weak ones in the training data. So in
-    # decoding, a character pays this much for each unit of sound affinity that it lacks.
+    # decoding, a character pays this much for each unit of sound confusion_matrix that it lacks.
     sound: NonNegativeFloat = 0.4

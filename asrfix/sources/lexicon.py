@@ -24,6 +24,7 @@ _CONTEXT = 8
 # About that of a common surname with two characters that one name in 2,000 has.
 _RAREST_NAME = -25.0
 _PLACE = re.compile("[路街巷村镇乡庄县苑站]|小区|大厦|广场|花园|公园|酒店|学校|中学|小学|医院|大道")
+_DESTINATION = re.compile("导航|[要想]去|^[去到]|带我|前往|目的地|位于|地址")
 _STUTTER = re.compile(f"([{HAN}])\\1+")
 
 
@@ -113,14 +114,19 @@ class LexiconSource(Source):
                 left + old + right, left + new + right, len(left), made
             )
             found["lexicon.name"] = as_name
+        # Only a long word of the lexicon says how a place, or a line with no context, is spelt.
+        is_listed = bool(made and made.end - made.start > 2)
+        listing = "listed" if is_listed else "unlisted"
         if _PLACE.search(_text(line[candidate.start + 1 : candidate.end + LONGEST_WORD])):
-            is_listed = bool(made and made.end - made.start > 2)
-            found["lexicon.listed_place" if is_listed else "lexicon.unlisted_place"] = 1
+            found[f"lexicon.{listing}_place"] = 1
+        if _DESTINATION.search(_text(line[max(candidate.start - 10, 0) : candidate.start])):
+            found[f"lexicon.{listing}_destination"] = 1
         found["lexicon.no_word"] = not (made or broken)
         found["lexicon.surprisal"] = surprisal(lexicon, line, candidate) / max(len(old), 1)
         # A short line has little else to go by.
         shortness = math.log(min(len(segment) / (2 * _CONTEXT), 1))
         found["lexicon.short_line_surprisal"] = found["lexicon.surprisal"] * shortness
+        found["lexicon.short_line_unlisted"] = shortness * (not is_listed and not stays)
         return found | self._context_features(line, candidate)
 
     def _context_features(self, line: Tokens, span: Span) -> Features:

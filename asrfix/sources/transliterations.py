@@ -75,6 +75,7 @@ class Transliterations:
             "han_cuts_words": score(left + written + right)
             - sum(map(score, (left, written, right))),
             "han_word": written in self._lexicon,
+            "han_name": len(written) <= 3 and written[0] in self._lexicon.names.surnames,
             "han_short_word": len(written) == 2 and written in self._lexicon,
             "han_usual_characters": sum(c in _USUAL_CHARACTERS for c in written) / len(written),
         }

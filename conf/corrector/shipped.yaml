@@ -129,32 +129,32 @@ dev:
   max_harm: 0.012
   fit_rounds: 2
   fit_rescorer:
-    - {pairs: "${paths.data}/asr/dev/aishell1_wenet"}
-    - {pairs: "${paths.data}/asr/dev/aishell1_fastcorrect"}
+    - {pairs: "${paths.data}/asr/dev/aishell1_wenet", weight: 2}
+    - {pairs: "${paths.data}/asr/dev/aishell1_fastcorrect", weight: 2}
     - {pairs: "${paths.data}/asr/dev/chat_accented", lines: 900, weight: 0.5}
     - {pairs: "${paths.data}/asr/field/dev/aishell2", weight: 1.5}
     - {pairs: "${paths.data}/asr/field/dev/commentary"}
     - {pairs: "${paths.data}/asr/field/dev/earnings_tw", lines: 700}
     - {pairs: "${paths.data}/asr/field/dev/fleurs"}
-    - {pairs: "${paths.data}/asr/field/dev/navigation", weight: 1.5}
+    - {pairs: "${paths.data}/asr/field/dev/navigation", weight: 3}
     - {pairs: "${paths.data}/asr/field/dev/nursing", lines: 200}
     - {pairs: "${paths.data}/asr/field/dev/commentary", documents: true}
     - {pairs: "${paths.data}/asr/field/dev/earnings_tw", lines: 700, documents: true}
     - {pairs: "${paths.data}/asr/field/dev/nursing", lines: 200, documents: true}
     - {pairs: "${paths.data}/asr/field/dev/aishell2", right_text: true}
     - {pairs: "${paths.data}/asr/field/dev/commentary", lines: 800, right_text: true}
-    - {pairs: "${paths.data}/asr/field/dev/navigation", right_text: true}
+    - {pairs: "${paths.data}/asr/field/dev/navigation", right_text: true, weight: 2}
     - {pairs: "${paths.data}/asr/field/dev/fleurs", right_text: true, weight: 0.3}
     - {pairs: "${paths.data}/asr/field/dev/commentary", lines: 800, right_text: true, documents: true}
     - {pairs: "${paths.data}/asr/field/dev/earnings_tw", lines: 400, right_text: true, documents: true}
-    - {pairs: "${paths.work}/rescorer/slips"}
+    - {pairs: "${paths.work}/rescorer/slips", weight: 1.5}
     - {pairs: "${paths.work}/rescorer/lists", weight: 0.7}
     - {pairs: "${paths.work}/rescorer/lists", nbest: 3, lines: 500, weight: 0.5}
     - {pairs: "${paths.work}/rescorer/lists", scores: false, lines: 700, weight: 0.5}
     - {pairs: "${paths.work}/rescorer/terms_news", weight: 0.4}
     - {pairs: "${paths.work}/rescorer/terms_news_long_list", weight: 0.4}
     - {pairs: "${paths.work}/rescorer/terms_talk", weight: 0.4}
-    - {pairs: "${paths.work}/rescorer/terms_unsaid"}
+    - {pairs: "${paths.work}/rescorer/terms_unsaid", weight: 1.5}
     - {pairs: "${paths.work}/rescorer/terms_ward", weight: 0.4}
     - {pairs: "${paths.work}/rescorer/terms_commands", weight: 0.4}
     - {pairs: "${paths.work}/rescorer/terms_short_list", weight: 0.4}

@@ -6,7 +6,7 @@ usage: prepare_rescorer.py DATA OUTPUT
 
 import re
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 from random import Random
 
@@ -14,7 +14,7 @@ import rjieba
 
 from asrfix.formats.pairs import Pair, read_pairs
 from asrfix.formats.tables import read_table, write_table
-from asrfix.lang.zh.dictionary import word_counts
+from asrfix.lang.zh.dictionary import reading_counts, word_counts
 from asrfix.lang.zh.slips import SLIPS
 from asrfix.text.script import HAN_RUN, to_simplified
 from asrfix.training.pseudo import write_pairs
@@ -31,6 +31,27 @@ def rare_words(pairs: list[Pair]) -> list[str]:
         if tag.startswith(("n", "v", "i", "l")) and 1 < len(word) < 8 and HAN_RUN.fullmatch(word)
     )
     return [word for word in found if word_counts().get(word, 0) < RARE]
+
+
+def respelt(pairs: list[Pair], count: int, rng: Random) -> tuple[list[Pair], list[str]]:
+    """As if some names were spelt as no recogniser would, which is why users list them."""
+    alike = defaultdict(list)
+    for character, readings in reading_counts().items():
+        alike[readings[0][0]].append(character)
+    names = {
+        word: None
+        for pair in pairs
+        for word, tag in rjieba.tag(pair.reference)
+        if tag[:2] in ("nr", "ns", "nt", "nz") and word_counts().get(word, 0) < RARE
+        if len(word) > 1 + (word in word_counts()) and all(c in reading_counts() for c in word)
+    }
+    terms = {}
+    for name in rng.sample(list(names), count):
+        i = rng.randrange(len(name))
+        terms[name] = name[:i] + rng.choice(alike[reading_counts()[name[i]][0][0]]) + name[i + 1 :]
+    pattern = re.compile("|".join(terms))
+    changed = [p._replace(reference=pattern.sub(lambda m: terms[m[0]], p.reference)) for p in pairs]
+    return changed, list(terms.values())
 
 
 def with_terms(pairs: list[Pair], terms: list[str], folder: Path) -> None:
@@ -60,6 +81,8 @@ def main(data: Path, output: Path) -> None:
         words = rare_words(pairs)
         terms = rng.sample(words, min(own, len(words))) + rng.sample(unrelated, others)
         with_terms(pairs, terms, output / name)
+
+    with_terms(*respelt(news[::3] + roads, 250, Random(1)), output / "terms_respelt")
 
     # Talk that says none of a programmer's terms, though it often sounds like one.
     latin = Counter(

@@ -35,6 +35,8 @@ def forced(text, wrong, right, lang="zh", **options):
         ("它跑得很快", "它", "他", "pronoun"),
         ("王立：下午开会", "立", "丽", "protected"),
         ("[00:12] 王立（产品）: 下午开会", "立", "丽", "protected"),
+        ("发言人 王立 03:12", "立", "丽", "protected"),
+        ("是松柏的柏，不是白", "的柏", "的白", "protected"),
         ("王立 00:03:12", "立", "丽", "protected"),
         ("【王立】下午开会", "立", "丽", "protected"),
         ("好的。王立：下午开会", "立", "丽", "protected"),

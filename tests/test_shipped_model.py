@@ -24,6 +24,8 @@ ROOT = Path(__file__).parent.parent
         ("Wi-Fi 的密马是 8 个 6 🙂", "Wi-Fi 的密码是 8 个 6 🙂"),
         ("政府應該加強環境保戶", "政府應該加強環境保護"),
         ("我们已经经收到了你的来信", "我们已经收到了你的来信"),
+        ("请把这份报报报告打印出来", "请把这份报告打印出来"),
+        ("这两件衣服简直1模1样", "这两件衣服简直一模一样"),
         ("中华人民共国成立于一九四九年", "中华人民共和国成立于一九四九年"),
     ],
 )
@@ -54,8 +56,22 @@ def test_lowers_the_error_rate_of_real_output(corrector, data):
     hypotheses, references = zip(*read_pairs(data / "asr/dev/aishell1_wenet"), strict=True)
     corrected = [result.text for result in corrector.correct_many(hypotheses)]
     result = score(references, corrected, hypotheses).comparison
-    assert result.werr > 20
+    assert result.werr > 25.5
     assert result.harm < 2
+
+
+def test_gains_on_real_speech_with_context(corrector, data):
+    pairs = list(read_pairs(data / "asr/field/dev/commentary"))[:250]
+    hypotheses, references = zip(*pairs, strict=True)
+    corrected = [result.text for result in corrector.correct_many(hypotheses, context=True)]
+    assert score(references, corrected, hypotheses).comparison.werr > 19
+
+
+def test_a_reference_and_another_transcript_spell_a_name(corrector):
+    written, meant = "这批样品请文乔兰复核一下", "这批样品请闻峤岚复核一下"
+    assert corrector.correct(written).text == written
+    assert corrector.correct(written, references=["闻峤岚负责这次钻探。"]).text == meant
+    assert corrector.correct(written, also=[[meant], [meant]]).text == meant
 
 
 def test_the_readme_example(cli, tmp_path):

@@ -21,16 +21,18 @@ _REACH = 8
 _TIME = r"[\[(（]?\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d+)?[\])）]?"
 _NAME = rf"(?:[{HAN}·A-Za-z\d_]{{1,8}}|[A-Z][\w.'-]{{0,20}}(?: [A-Z\d][\w.'-]{{0,20}}){{0,2}})"
 _ROLE = r"(?: ?[(（][^()（）]{1,20}[)）])?"
+_SPEAKER = rf"(?:[{HAN}]{{1,6}}\d{{0,2}} )?{_NAME}{_ROLE}"
 _NOT_SPOKEN = re.compile(
     "|".join(
         [
             # Speaker labels: in front of a colon or a time, or in brackets.
-            rf"^[\s>*#\-–—]{{0,8}}(?:{_TIME}\s{{0,4}})?(?:{_NAME}{_ROLE}\**\s{{0,4}}(?:{_TIME}|[：:])"
+            rf"^[\s>*#\-–—]{{0,8}}(?:{_TIME}\s{{0,4}})?(?:{_SPEAKER}\**\s{{0,4}}(?:{_TIME}|[：:])"
             r"|[【\[(（<][^】\])）>]{1,16}[】\])）>])",
             rf"(?<=[\s。！？])[{HAN}]{{2,4}}{_ROLE}[：:]",
             # Titles, and a word that is mentioned rather than said.
             "《[^《》]{1,100}》|〈[^〈〉]{1,100}〉",
             rf"[“‘「『\"'](?:[{HAN}]{{1,4}}|[A-Za-z]{{1,20}})[”’」』\"']",
+            rf"(?P<spelt>[{HAN}])[{HAN}]{{0,3}}的(?P=spelt)(?![{HAN}])",
             # Code, ids, handles and number plates.
             r"`[^`]{1,200}`|\{[^{}\s]{1,40}\}",
             rf"[{HAN}]{{0,4}}(?<=\w)_\w{{1,8}}|[{HAN}]{{1,4}}-[A-Z]*\d{{2}}|[{HAN}][A-Z]·?[A-Z\d]{{0,2}}\d{{3}}",

@@ -93,6 +93,8 @@ class HanTerms(Source):
                         "terms.changes": len(match.changes),
                         "terms.unchanged_share": 1 - len(match.changes) / len(old),
                         "terms.mismatches": match.mismatches,
+                        "terms.long_match": size > 2 and not match.mismatches,
+                        "terms.short_word": size == 2 and is_word,
                         "terms.written_is_word": is_word,
                         "terms.other_word": is_word and match.mismatches > 0,
                         "terms.beside": _holds(around, key),

@@ -114,8 +114,8 @@ class LexiconSource(Source):
                 left + old + right, left + new + right, len(left), made
             )
             found["lexicon.name"] = as_name
-        # Only a long word of the lexicon says how a place, or a line with no context, is spelt.
-        is_listed = bool(made and made.end - made.start > 2)
+        # Only a long word or a term says how a place, or a line with no context, is spelt.
+        is_listed = bool(candidate.spelling or (made and made.end - made.start > 2))
         listing = "listed" if is_listed else "unlisted"
         if _PLACE.search(_text(line[candidate.start + 1 : candidate.end + LONGEST_WORD])):
             found[f"lexicon.{listing}_place"] = 1
@@ -146,9 +146,9 @@ class LexiconSource(Source):
         }
 
     def _name_probability(self, old: str, new: str, position: int, made: Word | None) -> float:
-        """That the change only respells a given name, be the result famous or not."""
+        """That the change only respells a given name, or turns a name into a famous one."""
         lexicon, best = self._lexicon, 0.0
-        for start, size in product(range(max(position - 2, 0), position), (2, 3)):
+        for start, size in product(range(max(position - 2, 0), position + 1), (2, 3)):
             end = start + size
             if (
                 old[start] in lexicon.names.surnames
@@ -158,7 +158,7 @@ class LexiconSource(Source):
                 written, other = (lexicon.name_score(text[start:end]) for text in (old, new))
                 if made and (made.start, made.end, size) == (start, end, 3):
                     best = max(best, min(written, other) > _RAREST_NAME)
-                elif not made and other > _RAREST_NAME:
+                elif not made and start < position and other > _RAREST_NAME:
                     sides = lexicon.score(old[:start]) + lexicon.score(old[end:])
                     odds = math.exp(sides + written - lexicon.score(old))
                     best = max(best, odds / (1 + odds))

@@ -38,6 +38,8 @@ class FitSet(Settings):
     documents: bool = False
     # Correct the references, so that the fit meets right text.
     right_text: bool = False
+    # Count differences of numerals and case as errors, as a set with terms always does.
+    verbatim: bool = False
     # How many hypotheses of a list to use, and whether with their scores.
     nbest: PositiveInt | None = None
     scores: bool = True
@@ -82,7 +84,8 @@ def documents(fit_set: FitSet) -> Iterator[tuple[Evidence, list[Tokens]]]:
         )
         # Case is a term's to mend, so a set with terms keeps its references as they are.
         meant: list[Tokens] = [
-            tokenise((pair if terms else with_hypothesis_style(pair)).reference) for pair in pairs
+            tokenise((pair if terms or fit_set.verbatim else with_hypothesis_style(pair)).reference)
+            for pair in pairs
         ]
         others = [[table[name].text for name in names if name in table] for table in also]
         transcripts = aligned(lines, [OtherTranscript(o, must_match=False) for o in others])

@@ -126,7 +126,7 @@ dev:
     - ${paths.data}/asr/dev/aishell1_wenet
     - ${paths.data}/asr/dev/aishell1_fastcorrect
     - ${paths.data}/asr/field/dev/aishell2
-  max_harm: 0.012
+  max_harm: 0.023
   fit_rounds: 2
   fit_rescorer:
     - {pairs: "${paths.data}/asr/dev/aishell1_wenet", weight: 2}
@@ -147,7 +147,8 @@ dev:
     - {pairs: "${paths.data}/asr/field/dev/fleurs", right_text: true, weight: 0.3}
     - {pairs: "${paths.data}/asr/field/dev/commentary", lines: 800, right_text: true, documents: true}
     - {pairs: "${paths.data}/asr/field/dev/earnings_tw", lines: 400, right_text: true, documents: true}
-    - {pairs: "${paths.work}/rescorer/slips", weight: 1.5}
+    - {pairs: "${paths.work}/rescorer/slips", weight: 1.5, verbatim: true}
+    - {pairs: "${paths.work}/rescorer/terms_respelt", weight: 0.7}
     - {pairs: "${paths.work}/rescorer/lists", weight: 0.7}
     - {pairs: "${paths.work}/rescorer/lists", nbest: 3, lines: 500, weight: 0.5}
     - {pairs: "${paths.work}/rescorer/lists", scores: false, lines: 700, weight: 0.5}
@@ -186,7 +187,7 @@ dev:
     - {pairs: "${paths.work}/rescorer/reference_nursing", documents: true}
 
 card: |
-  Corrects Mandarin recogniser output. It is a rank-32 adapter, output heads and a word list for
+  Corrects Mandarin recogniser output. It is a rank-32 adapter, output heads, a lexicon and a rescorer for
   `google-bert/bert-base-chinese` (Apache-2.0), trained by `./run.sh --recipe shipped --data DIR`.
 
   ## Data
@@ -205,6 +206,13 @@ card: |
   | `corpus/kdconv.txt` | KdConv chats, dev and test | thu-coai/KdConv | Apache-2.0 |
   | `corpus/crosswoz.txt` | CrossWOZ dialogues, val and test | thu-coai/CrossWOZ | Apache-2.0 |
   | `corpus/thchs30_train.txt` | THCHS-30 training transcripts | audier/DeepSpeechRecognition | THCHS-30: Apache-2.0; repository: GPL-3.0 |
+  | `corpus/taiwan_meetings.txt` | transcribed meetings and interviews | audreyt/transcript | CC0 |
+  | `corpus/round_tables.txt` | transcribed round tables | hahahawu/VCSum | MIT |
+  | `corpus/talks.txt` | verbatim talks | byteresearchcla/RealSI | CC BY 4.0 |
+  | `corpus/tv_dialogue.txt` | colloquial lines | scutcyr/CPED | Apache-2.0 |
+  | `corpus/counselling.txt` | chats written by ChatGPT | qiuhuachuan/smile | CC0 |
+  | `corpus/software.txt`, `machine_learning.txt` | technical prose | Snailclimb/JavaGuide, d2l-ai/d2l-zh | Apache-2.0 |
+  | `corpus/cooking.txt` | recipes | Anduin2017/HowToCook | Unlicense |
   | `asr/train/aishell1_conformer` | 14,829 pairs, a Conformer on AISHELL-1 training speech | microsoft/NeuralSpeech, `FastCorrect/data/werdur_data_aishell/valid.*` | MIT; AISHELL-1: Apache-2.0 |
   | `asr/train/aishell1_dev_weak` | 14,231 pairs, a weak recogniser on AISHELL-1 dev | huangzj421/ASR-Correction, `data/aishell1/dev.csv` | MIT; AISHELL-1: Apache-2.0 |
   | `asr/train/chat_weak` | 20,291 pairs, chat | same, `data/mandarin/dev.csv` | MIT; speech corpus not named |
@@ -212,7 +220,25 @@ card: |
   | `asr/dev/aishell1_wenet`, `asr/test/aishell1_wenet` | WeNet on AISHELL-1 test, ten speakers each; not trained on | huismiling/wenet_trt8 | Apache-2.0 |
   | `asr/dev/aishell1_fastcorrect`, `asr/test/aishell1_fastcorrect` | the FastCorrect authors' Conformer on the same speakers; not trained on | whz-NJ/NeuralSpeech, `FastCorrect/eval_data/test/errors.tsv` | MIT; AISHELL-1: Apache-2.0 |
   | `asr/train/magicdata_weak` | a weak recogniser on MagicData dev; only scored, never trained on | huangzj421/ASR-Correction, `data/magicdata/dev.csv` | MIT; MagicData: CC BY-NC-ND 4.0 |
+  | `asr/dev/aishell1_espnet2` | ESPnet2 10-best lists; only the rescorer is fitted on them | Amiannn/Dancer | none stated; AISHELL-1: Apache-2.0 |
+  | `asr/field/dev`, `asr/field/test` | today's recognisers on six kinds of speech; only the rescorer is fitted, on dev | bedtimenews/bedtimenews-archive-contents, teamtee/LLM-ASR-Error-Correction, guide-inc-org/koedesk-stt-bench, xinyujia123/asr_llm_agent, Amiannn/espnet, cnlnpjhsy/CS382-Natural_Language_Processing | none stated, MIT (AISHELL-2: academic use) or CC BY 4.0 |
+  | `terms/cnerta_train.tsv` | entities, as unrelated terms in the rescorer's fit | DianboWork/CNERTA | none stated |
 
-  The word list comes from jieba's dictionary and the readings from pypinyin (both MIT). AISHELL-1
-  is by Hui Bu, Jiayu Du, Xingyu Na, Bengu Wu and Hao Zheng. The model has seen the text of
-  AISHELL-1's own dev set, so do not score it there.
+  ## The lexicon
+
+  Its 409,000 words and their frequencies are derived from the lists below, from jieba's dictionary
+  (MIT), and from words counted in the text above and in `corpus/not_for_training` (CCTV's news,
+  AliMeeting and WenetSpeech, which serve for nothing else). Since two of the lists are CC BY-SA 4.0,
+  so is the lexicon, which is the `lexicon.*` tensors of `model.safetensors`.
+
+  | Under `DIR/lexicon` | Origin | Licence |
+  | --- | --- | --- |
+  | `wordfreq_zh.tsv` | the wordfreq package, by Robyn Speer | CC BY-SA 4.0 |
+  | `cc_cedict.txt` | CC-CEDICT, published by MDBG | CC BY-SA 4.0 |
+  | `thuocl.tsv` | thunlp/THUOCL | MIT |
+  | `rime_pinyin_simp.tsv` | rime/rime-pinyin-simp | Apache-2.0 |
+  | `idioms.txt` | wainshine/Chinese-Names-Corpus | Apache-2.0 |
+  | `places_prc.tsv` | modood/Administrative-divisions-of-China | WTFPL |
+
+  The readings come from pypinyin (MIT). AISHELL-1 is by Hui Bu, Jiayu Du, Xingyu Na, Bengu Wu and
+  Hao Zheng. The model has seen the text of AISHELL-1's own dev set, so do not score it there.

@@ -5,6 +5,7 @@ from random import Random
 
 import rjieba
 
+from asrfix.lang.zh.numbers import digits_in_words
 from asrfix.text.script import HAN_RUN
 
 
@@ -26,9 +27,15 @@ def _repeated(word: str, rng: Random, times: int) -> str:
     return word[:i] + word[i] * times + word[i + 1 :]
 
 
+def _with_digit(word: str, _: Random) -> str:
+    """Only where the word counts nothing, since 1个 is no error."""
+    written = word.replace("一", "1")
+    return written if any(digits_in_words(written, [word])) else word
+
+
 SLIPS = {
     "doubled": _in_a_word(lambda word, rng: _repeated(word, rng, 2)),
     "dropped": _in_a_word(lambda word, rng: _repeated(word, rng, 0)),
     "stutter": _in_a_word(lambda word, rng: word[0] * rng.randint(2, 3) + word),
-    "digit": _in_a_word(lambda word, _: word.replace("一", "1", 1)),
+    "digit": _in_a_word(_with_digit),
 }

@@ -3,7 +3,7 @@
 #   python local/prepare_english_sets.py DATA SETS
 #   python local/prepare_latin_sets.py DATA SETS
 #   python local/prepare_transcript_sets.py DATA SETS
-#   asrfix fit --model en --config conf/corrector/shipped_en.yaml -o MODEL \
+#   asrfix fit --model en --config conf/fit/english.yaml -o MODEL \
 #       --set paths.data=DATA --set paths.sets=SETS
 paths:
   data: ???

@@ -45,13 +45,20 @@ def respelt(pairs: list[Pair], count: int, rng: Random) -> tuple[list[Pair], lis
         if tag[:2] in ("nr", "ns", "nt", "nz") and word_counts().get(word, 0) < RARE
         if len(word) > 1 + (word in word_counts()) and all(c in reading_counts() for c in word)
     }
-    terms = {}
-    for name in rng.sample(list(names), count):
-        i = rng.randrange(len(name))
-        terms[name] = name[:i] + rng.choice(alike[reading_counts()[name[i]][0][0]]) + name[i + 1 :]
+
+    def homophone(word: str) -> str:
+        i = rng.randrange(len(word))
+        return word[:i] + rng.choice(alike[reading_counts()[word[i]][0][0]]) + word[i + 1 :]
+
+    terms = {name: homophone(name) for name in rng.sample(list(names), count)}
+    # Other names are never said, but sound like a common word that is.
+    said = Counter(w for pair in pairs for w in rjieba.cut(pair.reference) if len(w) in (2, 3))
+    common = [word for word in said if word_counts().get(word, 0) > RARE]
+    unsaid = [homophone(word) for word in rng.sample(common, count)]
+    unsaid += [homophone(homophone(word)) for word in rng.sample(common, count // 2)]
     pattern = re.compile("|".join(terms))
     changed = [p._replace(reference=pattern.sub(lambda m: terms[m[0]], p.reference)) for p in pairs]
-    return changed, list(terms.values())
+    return changed, [*terms.values(), *(word for word in unsaid if word not in word_counts())]
 
 
 def with_terms(pairs: list[Pair], terms: list[str], folder: Path) -> None:

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -92,7 +93,7 @@ def test_the_pairs_recipe_trains_on_english(tmp_path):
     options = ["--recipe", "pairs", "--lang", "en", "--exp", "exp"]
     for name, part in {"train": lines[:80], "dev": lines[80:94], "test": lines[94:]}.items():
         wrong = [
-            s.replace("WRITE", "RIGHT").replace("SEE", "SEA").replace("KNOW", "NO") for s in part
+            s.replace("WRITE", "RIGHT").replace("SEE", "SEA").replace("KNOW", "KNOT") for s in part
         ]
         options += [
             f"--{name}",
@@ -111,9 +112,8 @@ def test_the_pairs_recipe_trains_on_english(tmp_path):
 
 def test_the_recognisers_confidence_counts(english):
     text = "IT WAS A BEAUTIFULL MORNING IN JUNE"
-    sure, doubtful = (
-        english.correct(NBest([text], confidences=[p] * len(text))) for p in (0.8, 0.1)
-    )
+    bold = replace(english, min_confidence=0.1)
+    sure, doubtful = (bold.correct(NBest([text], confidences=[p] * len(text))) for p in (0.8, 0.1))
     assert sure.edits[0].confidence < doubtful.edits[0].confidence
 
 

@@ -44,7 +44,7 @@ def test_a_windowed_pass_over_unchanged_text_sees_what_the_first_pass_saw(model)
 def test_both_later_passes_prefer_the_right_character(model):
     (first,), position = model.first_pass([LINE]), LINE.index("绿")
     masked, *variants = (
-        Variant(first, (TokenEdit(position, "绿", new),)) for new in (MASK, *"率滤")
+        Variant(first, (TokenEdit(position, "绿", new),)) for new in (MASK, *"率旅")
     )
     right, wrong = (v.kept[position - v.window.start] for v in model.verification_pass(variants))
     assert right > np.log(0.9) > np.log(0.7) > wrong

@@ -85,7 +85,7 @@ def add_evidence_options(parser: argparse.ArgumentParser) -> None:
     add(
         "--context",
         action=argparse.BooleanOptionalAction,
-        help="take a file as one document (default: if its lines have times)",
+        help="take a file as one document, whose lines help each other",
     )
     add(
         "--reference",

@@ -62,6 +62,7 @@ class Corrector:
         references: Iterable[str | Path] = (),
         also: Sequence[GivenTranscript] = (),
         drop_hallucinations: bool = False,
+        consecutive: bool = False,
     ) -> list[Correction]:
         """Give the same results as `correct` on each line, several times faster.
 
@@ -72,6 +73,8 @@ class Corrector:
             references: Related texts, or their files, that spell the names and jargon.
             also: Other transcripts of the same speech, each a list of lines cut anywhere.
             drop_hallucinations: Remove loops and invented credits, which are otherwise suggested.
+            consecutive: The lines follow each other in one recording, as `context` implies too, so
+                one that repeats many times is a hallucination.
         """
         if isinstance(texts, str):
             raise TypeError("correct_many takes a list of lines; use correct for one line")
@@ -84,7 +87,9 @@ class Corrector:
         transcripts, remaining = aligned(whole, also), chain(whole, remaining)
         while lines := list(islice(remaining, CHUNK)):
             found = self.confusion_sets(Evidence(lines, listed, context, transcripts, material))
-            invented = find_hallucinations([line.view.text for line in lines], context)
+            invented = find_hallucinations(
+                [line.view.text for line in lines], context or consecutive
+            )
             for line, sets, removals in zip(lines, found, invented, strict=True):
                 correction = self.select(line.view, sets, listed)
                 corrections.append(

@@ -31,7 +31,7 @@ class FileCorrector:
     """How to correct a file.
 
     Attributes:
-        context: Whether the file is one document. None says so of transcripts that have times.
+        context: Whether the file is one document.
         nbest: How many candidates of a list to use; None takes all.
         script: "simplified" or "traditional", to write all Chinese in.
         also: The rows of other transcripts of the file's speech, by name.
@@ -63,10 +63,10 @@ class FileCorrector:
         cues = [[self._prepared(t) for b in part for t in b.transcripts] for part in parts]
         groups = list(map(sentences, cues))
         timed = any(transcript.times for part in cues for transcript in part)
-        context = timed if self.context is None else self.context
         documents = [[sentence.given() for sentence in group] for group in groups]
         options: dict[str, Any] = {
-            "context": context,
+            "context": bool(self.context),
+            "consecutive": timed,
             "references": self.references,
             "drop_hallucinations": self.drop_hallucinations,
         }

@@ -19,6 +19,8 @@ from asrfix.text.spans import Span
 _LEAST_ODDS = 3.0
 # About the surprisal of the rarest character.
 _RAREST = 14.0
+# A shorter list makes each term no likelier, or it would overwrite ordinary words.
+_SHORT_LIST = 100
 # Two spellings this close together are meant as two.
 _BESIDE = 6
 
@@ -77,7 +79,8 @@ class HanTerms(Source):
             candidate = Candidate.minimal(
                 line, span, new if all(new) else key, "term", Spelling(span, match.term.text)
             )
-            is_word, size = "".join(old) in self.lexicon, min(len(old), 6)
+            frequency, size = self.lexicon.get("".join(old)), min(len(old), 6)
+            is_word = frequency is not None
             around = line[max(span.start - _BESIDE - len(key), 0) : span.end + _BESIDE + len(key)]
             if candidate not in seen:
                 seen.add(candidate)
@@ -87,7 +90,7 @@ class HanTerms(Source):
                         "terms.bias": 1,
                         "terms.sound": sound,
                         "terms.surprisal": min(strange, _RAREST * 3),
-                        "terms.list_size": math.log(self.index.size),
+                        "terms.list_size": math.log(max(self.index.size, _SHORT_LIST)),
                         "terms.length": size,
                         "terms.two_characters": size == 2,
                         "terms.changes": len(match.changes),
@@ -96,6 +99,7 @@ class HanTerms(Source):
                         "terms.long_match": size > 2 and not match.mismatches,
                         "terms.short_word": size == 2 and is_word,
                         "terms.written_is_word": is_word,
+                        "terms.written_frequency": max((frequency or -_RAREST) + _RAREST, 0),
                         "terms.other_word": is_word and match.mismatches > 0,
                         "terms.beside": _holds(around, key),
                     },

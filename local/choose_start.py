@@ -10,9 +10,6 @@ from asrfix.cli.main import guarded
 from asrfix.cli.options import add_base_model_option
 from asrfix.errors import AsrfixError
 from asrfix.formats.pairs import read_pairs
-from asrfix.lang import DEFAULT_LANGUAGE
-from asrfix.models.folder import ModelFolder
-from asrfix.models.phonetic_bert.pretrained import check_base_model
 from asrfix.scoring.score import score
 
 log = logging.getLogger("asrfix")
@@ -21,9 +18,6 @@ _LINES = 1000
 
 def choose(folders: list[Path], base_model: Path | None) -> str:
     try:
-        if base_model:
-            # A converted model in the cache would load whatever the base.
-            check_base_model(base_model, ModelFolder.open(DEFAULT_LANGUAGE))
         corrector = asrfix.load(base_model=base_model)
     except AsrfixError as error:
         if not base_model:

@@ -76,7 +76,7 @@ def toy_model(tmp_path_factory, private_cache, corpus, toy_base):
     """The default architecture, trained on the toy language."""
     folder = tmp_path_factory.mktemp("toy")
     config = toy.write_config(folder / "bert.yaml", corpus, toy.bert_model(toy_base), epochs=12)
-    assert main(["train", str(config), "dev.fit_rescorer=true", "dev.fit_rounds=2"]) == 0
+    assert main(["train", str(config), "dev.fit_rescorer=true"]) == 0
     return folder / "out/model"
 
 

@@ -45,7 +45,10 @@ def ass(texts):
 
 
 def lrc(texts):
-    rows = (f"[{i:02}:00.50]{text[:5]}<{i:02}:01.00>{text[5:]}\n" for i, text in enumerate(texts))
+    # A time with no text ends the line before it.
+    rows = (
+        f"[{i:02}:00.50]{t[:5]}<{i:02}:01.00>{t[5:]}\n[{i:02}:02.00]\n" for i, t in enumerate(texts)
+    )
     return "[ar:防店]\n" + "".join(rows)
 
 
@@ -139,7 +142,7 @@ FORMATS = {
     "a.srt": (srt, _cues),
     "a.vtt": (vtt, lambda raw: [text.split("\n")[0] for text in _cues(raw)]),
     "a.ass": (ass, _cues),
-    "a.lrc": (lrc, lambda raw: re.sub(r"[<\[].*?[>\]]", "", raw).splitlines()[1:]),
+    "a.lrc": (lrc, lambda raw: re.sub(r"[<\[].*?[>\]]", "", raw).splitlines()[1::2]),
     "recogs-a.txt": (recogs, _recogs_texts),
     "a.json": (whisper, _whisper_texts),
     "b.json": (lambda texts: whisper(texts, escaped=False), _whisper_texts),

@@ -15,7 +15,11 @@ from asrfix.models.folder import WEIGHTS, ModelFolder
 from asrfix.models.phonetic_bert.heads import Batch
 from asrfix.models.phonetic_bert.inventory import Inventory, KVCache, read_sounds
 from asrfix.models.phonetic_bert.passes import PhoneticModel
-from asrfix.models.phonetic_bert.pretrained import find_base_model, read_base_tokens
+from asrfix.models.phonetic_bert.pretrained import (
+    check_base_model,
+    find_base_model,
+    read_base_tokens,
+)
 from asrfix.models.phonetic_bert.reader import Reader
 from asrfix.models.phonetic_bert.settings import BertSettings
 from asrfix.settings import validate
@@ -85,7 +89,9 @@ class _Engine:
 
 def fast_proposer(folder: ModelFolder, base_model: Path | None, threads: int) -> PhoneticModel:
     settings = validate(BertSettings, folder.config.settings, folder.path)
-    base = base_model and find_base_model(settings, base_model)
+    if base := base_model and find_base_model(settings, base_model):
+        # Or the result would depend on whether the cache already holds a conversion.
+        check_base_model(base, folder)
 
     def build(output: Path) -> None:
         # Slow to import, and needed on first use only.

@@ -200,7 +200,9 @@ def test_every_format_is_corrected_and_scored_by_the_commands(cli, tmp_path, toy
     assert cli("correct", source, "--apply", edits) == write(meant)
     fields = ["--ref-field", "pred_text"] if name == "a.jsonl" else []
     result = json.loads(cli("score", "--ref", output, "--hyp", source, "--json", *fields))
-    assert (result["errors"], result["reference_length"], result["lines"]) == (6, 48, 6)
+    # The lyrics have an empty line to end each one.
+    lines = 12 if name == "a.lrc" else 6
+    assert (result["errors"], result["reference_length"], result["lines"]) == (6, 48, lines)
 
 
 def test_cues_are_cut_again_at_the_references_lines(cli, tmp_path):

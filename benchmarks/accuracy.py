@@ -51,7 +51,7 @@ def calibration_row(name: str, pairs: list[Pair], results: list[Correction]) -> 
 
 
 def threshold_rows(pairs: list[Pair], results: list[Correction]) -> Iterator[list[str]]:
-    for least in (0.5, 0.7, 0.9):
+    for least in (0.7, 0.9):
         texts = [
             splice(pair.hypothesis, [edit for edit in result.edits if edit.confidence >= least])
             for pair, result in zip(pairs, results, strict=True)

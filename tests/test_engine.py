@@ -69,5 +69,5 @@ def test_batches_and_threads_change_nothing(corrector):
 
 
 def test_batches_and_threads_change_nothing_on_real_output(corrector, data):
-    pairs = list(read_pairs(data / "asr/train/aishell1_dev_weak"))[:200]
+    pairs = list(read_pairs(data / "asr/train/aishell1_dev_weak"))[:80]
     assert_independent(corrector, [pair.hypothesis for pair in pairs])

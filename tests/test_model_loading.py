@@ -104,7 +104,7 @@ def test_other_users_can_read_the_cache(model, toy_base, tmp_path):
 def test_another_base_model_is_refused_and_not_cached(model, tmp_path):
     with pytest.raises(asrfix.AsrfixError, match="give a copy of toy/base"):
         asrfix.load(model, base_model=toy.write_base_model(tmp_path / "other", seed=1))
-    assert not [path for path in (tmp_path / "cache").iterdir() if path.is_dir()]
+    assert not [path for path in tmp_path.glob("cache/*") if path.is_dir()]
 
 
 @pytest.mark.parametrize("name", ["config.json", "model.safetensors", "vocabulary.json"])

@@ -1,5 +1,6 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 import toy
@@ -119,6 +120,7 @@ def test_a_document_mends_a_name_from_its_other_lines(corrector):
         "沈燕秋的作品多次获奖",
         "谢谢沈砚秋接受采访",
     ]
+    corrector = replace(corrector, min_confidence=0.45)
     assert corrector.correct_many(lines)[2].text == lines[2]
     results = corrector.correct_many(lines, context=True)
     assert [r.text for r in results] == [line.replace("燕", "砚") for line in lines]

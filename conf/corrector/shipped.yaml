@@ -126,7 +126,7 @@ dev:
     - ${paths.data}/asr/dev/aishell1_wenet
     - ${paths.data}/asr/dev/aishell1_fastcorrect
     - ${paths.data}/asr/field/dev/aishell2
-  max_harm: 0.023
+  max_harm: 0.015
   fit_rounds: 2
   fit_rescorer:
     - {pairs: "${paths.data}/asr/dev/aishell1_wenet", weight: 2}

@@ -110,7 +110,9 @@ def test_the_task_is_kept(adapt, tmp_path, corpus, toy_model, task, has_pairs):
     parent, folder = tmp_path / "parent", ModelFolder.open(toy_model)
     settings = BertSettings(**folder.config.settings)
     contents = ModelContents(settings, folder.tensors, folder.vocabulary)
-    write_folder(parent, folder.config.architecture, contents, 0.5, "zh", task)
+    write_folder(
+        parent, folder.config.architecture, contents, 0.5, "zh", task, folder.config.rescorer
+    )
     pairs = ["--hyp", corpus / "train/hyp", "--ref", corpus / "train/ref"]
     given = pairs if has_pairs else ["--text", corpus / "clean.txt"]
     adapt(*given, "-o", tmp_path / "m", "--model", parent)

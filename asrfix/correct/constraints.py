@@ -14,7 +14,7 @@ from asrfix.text.addresses import address_spans
 from asrfix.text.alignment import Tokens
 from asrfix.text.script import HAN
 from asrfix.text.spans import Span
-from asrfix.text.view import View
+from asrfix.text.view import View, tokenise
 
 # Enough to see a whole amount or date on each side.
 _REACH = 8
@@ -71,10 +71,7 @@ class Constraints:
         candidate, line, language = option.candidate, self.view.tokens, self.language
         if self._damages_term(candidate) or self._protected.overlap(candidate):
             return "protected"
-        left, right = (
-            line[max(candidate.start - _REACH, 0) : candidate.start],
-            line[candidate.end : candidate.end + _REACH],
-        )
+        left, right = candidate.sides(line, _REACH)
         old, new = line[candidate.start : candidate.end], candidate.tokens
         # The recogniser heard the speech, so its second choice may stand. So may two others'.
         if not any(map(option.features.get, ("nbest.listed", "transcripts.seconded"))):
@@ -107,7 +104,7 @@ class Constraints:
         if not candidate.spelling:
             return bool(self._terms.overlap(candidate))
         span, text = candidate.spelling
-        line, new = self.view.tokens, "".join(View.of(text).tokens).lower()
+        line, new = self.view.tokens, "".join(tokenise(text)).lower()
         for term in self._terms.overlap(span):
             shared = "".join(line[max(term.start, span.start) : min(term.end, span.end)]).lower()
             is_longer = span.holds(term) and span != term

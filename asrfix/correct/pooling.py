@@ -19,7 +19,7 @@ def _changes(line: Tokens, candidate: Candidate) -> Iterator[tuple[Bigram, Bigra
     """A substitution with the token on either side, which is enough to tell its word."""
     start, end, new = candidate.start, candidate.end, candidate.tokens
     if end - start == len(new):
-        left, right = line[max(start - 1, 0) : start], line[end : end + 1]
+        left, right = candidate.sides(line, 1)
         sides = (pairwise([*left, *tokens, *right]) for tokens in (line[start:end], new))
         yield from ((old, made) for old, made in zip(*sides, strict=True) if old != made)
 

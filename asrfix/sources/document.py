@@ -60,10 +60,7 @@ class DocumentSource(Source):
 
     def features(self, segment: Segment, candidate: Candidate) -> Features:
         line, counts = segment.line, self._bigrams(segment.utterance).counts
-        left, right = (
-            line[max(candidate.start - 1, 0) : candidate.start],
-            line[candidate.end : candidate.end + 1],
-        )
+        left, right = candidate.sides(line, 1)
         old, new = (
             list(pairwise([*left, *tokens, *right]))
             for tokens in (line[candidate.start : candidate.end], candidate.tokens)

@@ -35,10 +35,8 @@ def _text(tokens: Tokens) -> str:
 
 def surroundings(line: Tokens, span: Span) -> tuple[str, str]:
     """The text on each side that a word could share with the span."""
-    reach = LONGEST_WORD - 1
-    return _text(line[max(span.start - reach, 0) : span.start]), _text(
-        line[span.end : span.end + reach]
-    )
+    left, right = span.sides(line, LONGEST_WORD - 1)
+    return _text(left), _text(right)
 
 
 def surprisal(lexicon: Lexicon, line: Tokens, span: Span) -> float:
@@ -131,11 +129,7 @@ class LexiconSource(Source):
 
     def _context_features(self, line: Tokens, span: Span) -> Features:
         """Among rare words, such as names and jargon, the model knows less than it claims."""
-        sides = (
-            line[max(span.start - _CONTEXT, 0) : span.start],
-            line[span.end : span.end + _CONTEXT],
-        )
-        runs = [run for side in sides for run in HAN_RUN.findall(_text(side))]
+        runs = [run for side in span.sides(line, _CONTEXT) for run in HAN_RUN.findall(_text(side))]
         words = [word for run in runs for word in self._lexicon.divide(run)[1]]
         size = sum(map(len, runs))
         log_probability = sum(word.log_probability for word in words) - _TYPICAL_CHARACTER * size

@@ -7,20 +7,14 @@ from pathlib import Path
 from asrfix.formats.references import reference_texts
 from asrfix.models.phonetic_bert.passes import PhoneticModel
 from asrfix.sources.base import Source
+from asrfix.sources.indexed import Indexed
 
 
-class References:
-    """The texts of one run, with their sources for the model that last asked."""
+class References(Indexed):
+    """The texts of one run."""
 
     def __init__(self, texts: Sequence[str]) -> None:
         self._text = "\n".join(texts)
-        self._built: tuple[PhoneticModel | None, list[Source]] | None = None
-
-    def sources(self, model: PhoneticModel | None) -> list[Source]:
-        built = self._built
-        if built is None or built[0] is not model:
-            self._built = built = model, list(self._new_sources(model))
-        return built[1]
 
     def _new_sources(self, model: PhoneticModel | None) -> Iterator[Source]:
         """Each is slow to import, for its dictionaries."""

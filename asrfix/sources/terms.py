@@ -9,6 +9,7 @@ from typing import TypeAlias
 from asrfix.formats.term_lists import Term, parse_terms, read_terms
 from asrfix.models.phonetic_bert.passes import PhoneticModel
 from asrfix.sources.base import Source, Spelling
+from asrfix.sources.indexed import Indexed
 from asrfix.text.alignment import Tokens
 from asrfix.text.script import HAN_RUN
 from asrfix.text.spans import Span
@@ -34,14 +35,13 @@ class _Finder:
                     yield Spelling(Span(start, start + length), term.text)
 
 
-class Terms:
+class Terms(Indexed):
     """A parsed list. Build one to use a long list in many calls."""
 
     def __init__(self, lines: Iterable[str | Term]) -> None:
         self._all = list(dict.fromkeys(parse_terms(lines)))
         self._present = _Finder({term.key: term for term in self._all})
         self._rules = _Finder({term.wrong: term for term in self._all if term.wrong})
-        self._built: tuple[PhoneticModel | None, list[Source]] | None = None
 
     @classmethod
     def read(cls, path: str | Path) -> "Terms":
@@ -62,12 +62,6 @@ class Terms:
 
     def rules(self, tokens: Tokens) -> Iterator[Spelling]:
         return self._rules.find(tokens)
-
-    def sources(self, model: PhoneticModel | None) -> list[Source]:
-        built = self._built
-        if built is None or built[0] is not model:
-            self._built = built = model, list(self._new_sources(model))
-        return built[1]
 
     def _new_sources(self, model: PhoneticModel | None) -> Iterator[Source]:
         """Each is slow to import, for its pronunciations."""

@@ -23,6 +23,10 @@ class Span:
     def touches(self, other: "Span") -> bool:
         return self.start <= other.end and other.start <= self.end
 
+    def sides(self, line: Tokens, reach: int) -> tuple[Tokens, Tokens]:
+        """Up to `reach` tokens in front of the span, and after it."""
+        return line[max(self.start - reach, 0) : self.start], line[self.end : self.end + reach]
+
     def holds(self, other: "Span") -> bool:
         return self.start <= other.start and other.end <= self.end
 

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -53,9 +53,6 @@ class Lexicon:
             "lexicon.words": np.frombuffer(" ".join(self.words).encode("gb2312"), np.uint8),
             "lexicon.log_probabilities": self.values.astype(np.float16),
         }
-
-    def items(self) -> Iterator[tuple[str, float]]:
-        return zip(self.words, self.values.tolist(), strict=True)
 
     def __contains__(self, word: object) -> bool:
         return isinstance(word, str) and self.get(word) is not None

@@ -70,17 +70,18 @@ def _examples(data: Path) -> Iterator[tuple[str, Example]]:
     for number, (first, second) in enumerate(episodes):
         long_text = long_texts[number // 3 % len(long_texts)]
         padding = long_text if number % 3 == 0 else ""
-        yield "related", (_opening(second, 1650), checked_text(first) + padding)
+        yield "related", (second, checked_text(first) + padding)
+        yield "related_later", (first, checked_text(second))
         other = long_text if number % 3 == 1 else checked_text(episodes[number - 7][0])
-        yield "unrelated", (_opening(first, 450), other)
+        yield "unrelated", (_opening(first, 1200), other)
         # Slides name a talk's people and things once each, and miss some.
         names = sorted(keywords(checked_text([*first, *second]), lexicon))
-        yield "slides", (_opening(first, 900), "\n".join(names[::2]))
+        yield "slides", (_opening(second, 1500), "\n".join(names[::2]))
         if number % 3 == 2:
             # Speakers leave their notes, so every other line is missing.
             yield "own_text", (_opening(first[::-1], 500)[::-1], checked_text(first[::2]))
     for first, second in map(halves, read_documents(dev / "earnings_tw").values()):
-        yield "earnings", (_opening(first, 800), checked_text(second))
+        yield "earnings", (first, checked_text(second))
     # Every recogniser heard the same clips, so the material is cut by clip.
     engines = list(read_documents(dev / "nursing").values())
     by_clip = {line.id.rpartition("-")[2]: line for lines in engines for line in lines}
@@ -88,7 +89,7 @@ def _examples(data: Path) -> Iterator[tuple[str, Example]]:
     for number, lines in enumerate(engines):
         own = {line.reference for line in later[number :: len(engines)]}
         chosen = [line for line in lines if line.reference in own]
-        yield "nursing", (_opening(chosen, 700), checked_text(earlier))
+        yield "nursing", (chosen, checked_text(earlier))
 
 
 def _write(folder: Path, examples: Sequence[Example]) -> None:

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Make the shipped rescorer's sets with terms, lists and slips, from dev data alone.
+"""Make the shipped rescorer's sets with terms, lists, slips and right text, from no test data.
 
 usage: prepare_rescorer.py DATA OUTPUT
 """
@@ -7,19 +7,24 @@ usage: prepare_rescorer.py DATA OUTPUT
 import re
 import sys
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
 import rjieba
 
-from asrfix.formats.pairs import Pair, read_pairs
+from asrfix.formats.pairs import Pair, read_pairs, read_sentences
 from asrfix.formats.tables import read_table, write_table
 from asrfix.lang.zh.dictionary import reading_counts, word_counts
 from asrfix.lang.zh.slips import SLIPS
+from asrfix.lang.zh.speech import as_cues
 from asrfix.text.script import HAN_RUN, to_simplified
 from asrfix.training.pseudo import write_pairs
 
 RARE = 300
+RIGHT_TEXTS = ("software", "machine_learning", "cooking", "ntrex_news_zh", "taiwan_meetings")
+# Most dropped characters leave text that reads well, and so teach nothing.
+SLIPPED = {"doubled": 500, "dropped": 1200, "stutter": 200, "digit": 150}
 
 
 def rare_words(pairs: list[Pair]) -> list[str]:
@@ -61,6 +66,39 @@ def respelt(pairs: list[Pair], count: int, rng: Random) -> tuple[list[Pair], lis
     return changed, [*terms.values(), *(word for word in unsaid if word not in word_counts())]
 
 
+def other_lengths(pairs: list[Pair], rng: Random) -> tuple[list[Pair], list[str]]:
+    """Long terms that lose or gain a syllable, and unsaid ones that differ so from right text."""
+    characters = list(reading_counts())[:2500]
+
+    def resized(word: str) -> str:
+        i = rng.randrange(1, len(word) - 1)
+        return word[:i] + rng.choice(["", rng.choice(characters) + word[i]]) + word[i + 1 :]
+
+    terms = [word for word in rare_words(pairs) if len(word) > 3]
+    pattern = re.compile("|".join(terms[::2]))
+    changed = [
+        pair._replace(hypothesis=pattern.sub(lambda m: resized(m[0]), pair.hypothesis))
+        for pair in pairs
+    ]
+    for pair in rng.sample(pairs, len(terms) * 2):
+        words = rjieba.cut(pair.reference)
+        start = rng.randrange(len(words))
+        said = words[start : start + 3]
+        # A term may be a phrase less its short word, or the long form of what was said.
+        shorter = said[0] + said[-1] if len(said) == 3 and len(said[1]) == 1 else ""
+        if len(phrase := "".join(said[:2])) > 3 or shorter:
+            terms.append(shorter or resized(phrase))
+    return changed, [term for term in terms if len(term) > 3 and HAN_RUN.fullmatch(term)]
+
+
+def right_cues(corpus: Path, rng: Random) -> Iterator[Pair]:
+    """Checked text with jargon and rare names, whole and in cues. Training saw little of it."""
+    for name in RIGHT_TEXTS:
+        for line in rng.sample(list(read_sentences(corpus / f"{name}.txt")), 450):
+            cues = as_cues(line, rng) if rng.random() < 0.6 else [line]
+            yield from (Pair(cue, cue) for cue in cues)
+
+
 def with_terms(pairs: list[Pair], terms: list[str], folder: Path) -> None:
     write_pairs(pairs, folder)
     (folder / "terms.txt").write_text("".join(f"{term}\n" for term in terms), encoding="utf-8")
@@ -90,6 +128,8 @@ def main(data: Path, output: Path) -> None:
         with_terms(pairs, terms, output / name)
 
     with_terms(*respelt(news[::3] + roads, 250, Random(1)), output / "terms_respelt")
+    write_pairs(right_cues(data / "corpus", Random(3)), output / "right_cues")
+    with_terms(*other_lengths(news[1::3], Random(2)), output / "terms_resized")
 
     # Talk that says none of a programmer's terms, though it often sounds like one.
     latin = Counter(
@@ -108,11 +148,11 @@ def main(data: Path, output: Path) -> None:
         write_table([(name, table[name].text) for name in ids if name in table], target)
 
     # References keep their speakers' slips, so real pairs alone would teach never to mend one.
-    right = [pair.reference for pair in read + news[::6] if pair.reference == pair.hypothesis]
+    right = [p.reference for p in read + news[::3] + talk[::6] if p.reference == p.hypothesis]
     slipped = []
-    for slip in SLIPS.values():
+    for name, slip in SLIPS.items():
         noised = (Pair(slip(line, rng), line) for line in rng.sample(right, len(right)))
-        slipped += [pair for pair in noised if pair.hypothesis != pair.reference][:150]
+        slipped += [pair for pair in noised if pair.hypothesis != pair.reference][: SLIPPED[name]]
     write_pairs(slipped, output / "slips")
 
 

@@ -129,37 +129,29 @@ def in_lines(document: Document, size: int = 40) -> Document:
     return Document(first, texts)
 
 
-def _disputed(document: Document, size: int, rng: Random) -> Document:
-    """Lines on which all agree teach little, so most are left out. `ref` has no say in that."""
-
-    def said(text: str) -> str:
-        return "".join(map(folded, tokenise(text)))
-
-    names = [
-        name
-        for name in document.ref
-        if len({said(text[name]) for text in document.texts}) > 1 or rng.random() < 0.15
-    ]
-    return _part(document, names, size, rng)
-
-
 def mandarin(dev: Path, rng: Random) -> Iterator[tuple[str, Document]]:
-    for ref, (hyp, rewrite) in documents(dev / "aishell2", "gpt4o"):
-        yield "aishell2_llm", _disputed(Document(ref, [hyp, rewrite]), 60, rng)
+    """Whole documents, and short parts of them, where trust is harder to judge."""
+    ref, *texts = (table(dev / "aishell2" / name) for name in ("ref", "hyp", "gpt4o"))
+    keys = {name: f"{n:04}" for n, name in enumerate(ref)}
+    first, *rest = ({key: rows[name] for name, key in keys.items()} for rows in (ref, *texts))
+    yield "aishell2_llm", (whole := Document(first, rest))
+    for size in (10, 30, 100) * 5:
+        yield "aishell2_llm_parts", _part(whole, list(whole.ref), size, rng)
     episodes = documents(dev / "commentary")
     for n, (ref, (hyp,)) in enumerate(episodes):
         written = script(ref, list(episodes[n - 1].ref.values()), rng)
-        yield "commentary_script", _disputed(Document(ref, [hyp, written]), 20, rng)
-        written = reworded(written, (0.1, 0.3, 0.6)[n % 3], rng)
-        yield "commentary_reworded", _disputed(Document(ref, [hyp, written]), 12, rng)
+        size = (len(ref), 60, 20)[n % 3]
+        yield "commentary_script", _part(Document(ref, [hyp, written]), list(ref), size, rng)
+        written = reworded(written, (0.1, 0.3, 0.6)[n // 3 % 3], rng)
+        yield "commentary_reworded", _part(Document(ref, [hyp, written]), list(ref), size // 2, rng)
     for ref, (hyp,) in episodes[:3]:
         # Checked text, beside a draft that is worse.
-        yield "commentary_draft", _disputed(Document(ref, [ref, hyp]), 20, rng)
-    for group, size in (("fleurs", 20), ("nursing", 12)):
+        yield "commentary_draft", Document(ref, [ref, hyp])
+    for group in ("fleurs", "nursing"):
         names = recognisers(dev / group)
-        for count, first in product((2, 3, 3), names):
-            others = rng.sample([name for name in names if name != first], count - 1)
-            yield f"{group}_{count}", _disputed(engines(dev / group, [first, *others]), size, rng)
+        for count, name in product((2, 3, 3), names):
+            others = rng.sample([other for other in names if other != name], count - 1)
+            yield f"{group}_{count}", engines(dev / group, [name, *others])
 
 
 def english(dev: Path, rng: Random) -> Iterator[tuple[str, Document]]:

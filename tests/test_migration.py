@@ -69,10 +69,11 @@ def test_a_folder_decides_by_its_own_weights(tmp_path, name, key, value):
 def test_no_shipped_weight_replaces_a_folders_own(name):
     own = ModelFolder.open(MODELS / name).config.rescorer
     used = asrfix.load(MODELS / name, base_model=MODELS / "base").weights
-    for stage, weights in own:
-        for part, table in weights:
-            assert table
-            assert table.items() <= getattr(getattr(used, stage), part).items()
+    for mine, theirs in ((own.pruning, used.pruning), (own.final, used.final)):
+        assert mine.candidate and mine.candidate.items() <= theirs.candidate.items()
+        assert mine.none and mine.none.items() <= theirs.none.items()
+        assert not theirs.hidden
+    assert used.pruning_threshold == own.pruning_threshold
 
 
 def test_another_architecture_opens_unchanged():

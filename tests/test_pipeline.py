@@ -2,7 +2,7 @@
 
 import pickle
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 import pytest
 from fake_source import TableProposer, on_table
@@ -10,6 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from asrfix import Corrector, Edit, NBest, Terms
+from asrfix.correct.files import FileCorrector
+from asrfix.formats.blocks import Input
+from asrfix.formats.readers import read_blocks
 from asrfix.formats.splice import splice
 from asrfix.text.windows import WINDOW, windows
 
@@ -78,6 +81,26 @@ def test_a_document_pools_the_evidence_for_one_change():
     lines = ["信希克教", "希克教的庙", "两位希克人"]
     assert corrector.correct_many(lines)[2].text == "两位希克人"
     assert corrector.correct_many(lines, context=True)[2].text == "两位锡克人"
+
+
+@pytest.mark.parametrize(
+    ("name", "context", "pooled"),
+    [("a.srt", None, True), ("a.srt", False, False), ("a.txt", None, False), ("a.txt", True, True)],
+)
+def test_timed_text_is_a_document_by_default(tmp_path, name, context, pooled):
+    corrector = on_table([("希克教", "锡克教", 3), ("希克人", "锡克人", -0.5)], pool_share=4.0)
+    cue = "{0}\n00:0{0}:00,000 --> 00:0{0}:02,000\n{1}\n\n" if name == "a.srt" else "{1}\n"
+    lines = ["信希克教。", "希克教的庙。", "两位希克人。"]
+    (tmp_path / name).write_text("".join(starmap(cue.format, enumerate(lines, 1))), "utf-8")
+    (batch,) = FileCorrector(corrector, context).correct(read_blocks(Input(tmp_path / name)))
+    assert sum(len(edits) for each in batch for edits in each.edits) == 2 + pooled
+
+
+def test_the_pruning_threshold_says_what_is_open():
+    corrector = on_table([("乙", "已", -1, 3), ("丙", "饼", -2.5, 3)])
+    assert corrector.correct("乙，丙").text == "已，饼"
+    weights = corrector.weights.model_copy(update={"pruning_threshold": 0.2})
+    assert replace(corrector, weights=weights).correct("乙，丙").text == "已，丙"
 
 
 def test_a_document_that_looks_right_makes_the_corrector_careful():

@@ -99,8 +99,8 @@ def trusting_model(tmp_path):
     """The shipped model, made to follow any term of the material."""
     folder = shutil.copytree(ModelFolder.open("zh").path, tmp_path / "model")
     config = json.loads((folder / "config.json").read_bytes())
-    for stage in config["rescorer"].values():
-        stage["candidate"]["reference.new_term_gain"] = 5
+    for stage in ("pruning", "final"):
+        config["rescorer"][stage]["candidate"]["reference.new_term_gain"] = 5
     (folder / "config.json").write_text(json.dumps(config))
     return folder
 

@@ -85,7 +85,7 @@ def add_evidence_options(parser: argparse.ArgumentParser) -> None:
     add(
         "--context",
         action=argparse.BooleanOptionalAction,
-        help="take a file as one document, whose lines help each other",
+        help="take a file as one document, whose lines help each other (default: for timed text)",
     )
     add(
         "--reference",

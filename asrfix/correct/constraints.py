@@ -75,17 +75,15 @@ class Constraints:
         old, new = line[candidate.start : candidate.end], candidate.tokens
         # The recogniser heard the speech, so its second choice may stand. So may two others'.
         if not any(map(option.features.get, ("nbest.listed", "transcripts.seconded"))):
-            if language.changes_number(
-                left, old, new, right, bool(option.features.get("lexicon.new_word"))
-            ):
+            makes_word = bool(candidate.spelling or option.features.get("lexicon.new_word"))
+            if language.changes_number(left, old, new, right, makes_word):
                 return "number"
             if language.negations([*left, *old, *right]) != language.negations(
                 [*left, *new, *right]
             ):
                 return "negation"
-        if self.task == "asr" and any(
-            {a, b} <= language.pronouns for _, a, b in candidate.edits(line)
-        ):
+        is_pronoun = any({a, b} <= language.pronouns for _, a, b in candidate.edits(line))
+        if is_pronoun and self.task == "asr" and not option.features.get("transcripts.seconded"):
             return "pronoun"
         if option.features.get("transcripts.rewording"):
             return "transcripts_disagree"

@@ -31,7 +31,8 @@ class FileCorrector:
     """How to correct a file.
 
     Attributes:
-        context: Whether the file is one document.
+        context: Whether the file is one document. By default timed text is, unless it is live or
+            comes with another transcript, whose votes pooling would count twice.
         nbest: How many candidates of a list to use; None takes all.
         script: "simplified" or "traditional", to write all Chinese in.
         also: The rows of other transcripts of the file's speech, by name.
@@ -55,7 +56,8 @@ class FileCorrector:
             return map(self._correct, [list(chunks(blocks))])
         # Neither a document's parts nor its sentences may depend on when its lines arrive.
         if live and not self.context:
-            return (self._correct([[block] for block in part]) for part in arrivals(blocks))
+            alone = replace(self, context=False)
+            return (alone._correct([[block] for block in part]) for part in arrivals(blocks))
         return (self._correct([part]) for part in chunks(blocks))
 
     def _correct(self, parts: Sequence[list[Block]]) -> list[Corrected]:
@@ -64,8 +66,9 @@ class FileCorrector:
         groups = list(map(sentences, cues))
         timed = any(transcript.times for part in cues for transcript in part)
         documents = [[sentence.given() for sentence in group] for group in groups]
+        by_default = timed and not (self.also or self.llm)
         options: dict[str, Any] = {
-            "context": bool(self.context),
+            "context": by_default if self.context is None else self.context,
             "consecutive": timed,
             "references": self.references,
             "drop_hallucinations": self.drop_hallucinations,

@@ -23,7 +23,7 @@ from asrfix.tasks import Task
 from asrfix.text.windows import sentence_windows
 
 # A further model pass is spent only on a few candidates, and only where it could change the result.
-_FINALISTS, _LEAST_HOPE, _SURE = 3, 0.04, 0.97
+_FINALISTS, _SURE = 3, 0.97
 # A window earns one more pass for this many tokens, so garbled text costs little more than good.
 _TOKENS_A_PASS = 5
 
@@ -78,7 +78,7 @@ class Pipeline:
         finalists = [
             (segment, confusion_set, option)
             for segment, sets in zip(segments, found, strict=True)
-            for confusion_set, option in _pruned(sets, _FINALISTS + len(segment) // _TOKENS_A_PASS)
+            for confusion_set, option in _pruned(segment, sets, self.weights.pruning_threshold)
         ]
         items = [(segment, option.candidate) for segment, _, option in finalists]
         costly = zip(*(source.costly_features(items) for source in sources), strict=True)
@@ -104,14 +104,17 @@ class Pipeline:
         ]
 
 
-def _pruned(sets: list[ConfusionSet], budget: int) -> list[tuple[ConfusionSet, Option]]:
+def _pruned(
+    segment: Segment, sets: list[ConfusionSet], threshold: float
+) -> list[tuple[ConfusionSet, Option]]:
     hopeful = [
         (each, option)
         for each in sets
         if each.options[0].probability < _SURE and not each.options[0].candidate.foreign
         for option in each.options[:_FINALISTS]
-        if option.probability >= _LEAST_HOPE and not option.candidate.foreign
+        if option.probability >= threshold and not option.candidate.foreign
     ]
+    budget = _FINALISTS + len(segment) // _TOKENS_A_PASS
     return nlargest(budget, hopeful, key=lambda pair: pair[1].probability)
 
 

@@ -1,8 +1,10 @@
-"""Confusion sets, and the log-linear rescorer that gives each its posterior."""
+"""Confusion sets, and the rescorer that gives each its posterior."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
+from operator import add, mul
 
 from asrfix.models.rescorer_weights import RescorerWeights, Weights
 from asrfix.sources.base import Candidate, Features
@@ -41,7 +43,7 @@ class ConfusionSet:
 
 
 def score(weights: Mapping[str, float], features: Features) -> float:
-    return sum([weights.get(name, 0.0) * value for name, value in features.items()])
+    return sum(map(mul, map(weights.get, features, repeat(0.0)), features.values()), 0.0)
 
 
 def _compete(first: Candidate, second: Candidate) -> bool:
@@ -67,6 +69,9 @@ def confusion_sets(options: Iterable[Option], weights: RescorerWeights) -> list[
 def _posterior(weights: Weights, rows: Sequence[Features]) -> list[float]:
     """Of keeping, of none, and of each candidate. None is scored on the first one's features."""
     scores = [0.0, score(weights.none, rows[0]), *(score(weights.candidate, row) for row in rows)]
+    if weights.hidden:
+        of_candidates, of_none = weights.hidden_scores(rows).T.tolist()
+        scores = list(map(add, scores, [0.0, of_none[0], *of_candidates]))
     top = max(scores)
     odds = [math.exp(each - top) for each in scores]
     total = sum(odds)

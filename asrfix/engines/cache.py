@@ -11,7 +11,7 @@ from asrfix.errors import AsrfixError
 from asrfix.files import discard_scratch, staged
 
 # Raise this when a conversion writes something else, so that old cache entries go unused.
-_LAYOUT = 4
+_LAYOUT = 5
 
 
 def cache_folder() -> Path:

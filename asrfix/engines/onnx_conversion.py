@@ -93,7 +93,8 @@ class _Encoder(Graph):
         attended = self._linear(f"{layer}.attention.output.dense", attended)
         hidden = self._norm(f"{layer}.attention.output", op("Add", attended, hidden))
         wide = self.product(hidden, self._adapted(name))
-        wide = op("BiasGelu", wide, self._tensor(f"{name}.bias"))
+        # The tanh form takes half the time, and differs by less than int8 rounds away.
+        wide = op("FastGelu", wide, self._tensor(f"{name}.bias"))
         narrow = self._linear(f"{layer}.output.dense", wide, RECTIFIED)
         return self._norm(f"{layer}.output", op("Add", narrow, hidden))
 

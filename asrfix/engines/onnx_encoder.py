@@ -25,6 +25,8 @@ from asrfix.models.phonetic_bert.settings import BertSettings
 from asrfix.settings import validate
 
 ENCODER, OUTPUT_LAYER, PROBE = "encoder.onnx", "output.onnx", "probe.onnx"
+# On a CPU, larger batches take more memory and are no faster.
+_BATCH_TOKENS = 512
 PROBE_ONES = np.ones((4, 64), np.float32)
 # Each pair of neighbours cancels, while any other pairing of these weights would overflow.
 PROBE_WEIGHTS = np.tile(np.array([1, -1, 1, -1, -1, 1], np.float32), (4, 11))[:, :64]
@@ -101,5 +103,5 @@ def fast_proposer(folder: ModelFolder, base_model: Path | None, threads: int) ->
 
     with converted(folder.config.checksums[WEIGHTS], build) as entry:
         inventory = Inventory(read_base_tokens(entry), read_sounds(folder))
-        reader = Reader(_Engine(entry, inventory, threads), inventory, threads)
+        reader = Reader(_Engine(entry, inventory, threads), inventory, threads, _BATCH_TOKENS)
     return PhoneticModel(reader, Lexicon.stored_in(folder.tensors, folder.vocabulary))

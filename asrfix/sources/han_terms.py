@@ -30,7 +30,7 @@ def sound_alikes(
 ) -> Iterator[tuple[Match, float, float]]:
     """Each match that starts in the segment, its mishearings' log-probability and its surprisal."""
     line, owned = segment.line, segment.window.owned
-    starts, ends, entries, sounds, _ = index.candidates(
+    starts, ends, entries, sounds = index.candidates(
         line[owned.start : owned.stop + LONGEST_TERM] or line[-1:]
     )
     least = _LEAST_ODDS + math.log(index.size)
@@ -76,9 +76,9 @@ class HanTerms(Source):
             span, key = Span(match.start, match.end), match.term.key
             old = line[span.start : span.end]
             new = [match.changes.get(i, token) for i, token in enumerate(old, span.start)]
-            candidate = Candidate.minimal(
-                line, span, new if all(new) else key, "term", Spelling(span, match.term.text)
-            )
+            new = new if all(new) and len(new) == len(key) else list(key)
+            candidate = Candidate.minimal(line, span, new, "term", Spelling(span, match.term.text))
+            growth = 0 if match.term.reading else len(key) - len(old)
             frequency, size = self.lexicon.get("".join(old)), min(len(old), 6)
             is_word = frequency is not None
             around = line[max(span.start - _BESIDE - len(key), 0) : span.end + _BESIDE + len(key)]
@@ -95,6 +95,9 @@ class HanTerms(Source):
                         "terms.two_characters": size == 2,
                         "terms.changes": len(match.changes),
                         "terms.unchanged_share": 1 - len(match.changes) / len(old),
+                        "terms.lost_syllable": growth > 0,
+                        "terms.extra_syllable": growth < 0,
+                        "terms.other_length_surprisal": bool(growth) * strange / len(old),
                         "terms.mismatches": match.mismatches,
                         "terms.long_match": size > 2 and not match.mismatches,
                         "terms.short_word": size == 2 and is_word,

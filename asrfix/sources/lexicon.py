@@ -3,8 +3,9 @@
 import math
 import re
 from collections.abc import Iterator
-from functools import cached_property
-from itertools import product
+from functools import cached_property, lru_cache
+from itertools import product, takewhile
+from typing import NamedTuple
 
 from asrfix.lang.zh.lexicon import LONGEST_WORD, Lexicon, Word
 from asrfix.lang.zh.numbers import SPOKEN_DIGITS, digits_in_words
@@ -25,6 +26,14 @@ _CONTEXT = 8
 _RAREST_NAME = -25.0
 _PLACE = re.compile("[路街巷村镇乡庄县苑站]|小区|大厦|广场|花园|公园|酒店|学校|中学|小学|医院|大道")
 _DESTINATION = re.compile("导航|[要想]去|^[去到]|带我|前往|目的地|位于|地址")
+# The characters with which Chinese spells foreign sounds.
+TRANSLITERATING = set(
+    "阿埃艾爱安昂奥澳巴拜班邦保堡贝本比彼宾波伯博勃布查达戴丹道德登迪蒂丁杜顿多厄恩尔法凡范菲费芬佛"
+    "弗夫福盖甘冈戈哥格根贡古瓜圭哈海汉豪赫黑亨胡华霍基吉加贾杰捷金卡凯坎康考柯科克肯库夸奎昆拉莱"
+    "赖兰朗劳勒雷蕾里利莉丽林琳隆卢鲁路伦罗洛马玛迈麦曼芒梅门蒙米密敏摩莫墨默姆穆纳娜奈南内尼妮宁纽"
+    "努诺欧帕派潘庞佩彭皮珀普齐奇恰乔切琴丘瑞萨塞赛桑瑟森沙莎尚舍圣施什史舒斯丝松苏索塔泰坦汤唐特滕"
+    "提汀廷图托瓦万威韦维温文沃乌伍西希锡夏肖谢辛欣逊雅亚扬耶伊因英尤约泽扎詹朱兹佐"
+)
 _STUTTER = re.compile(f"([{HAN}])\\1+")
 
 
@@ -45,9 +54,22 @@ def surprisal(lexicon: Lexicon, line: Tokens, span: Span) -> float:
     return score(left) + score(right) - score(left + _text(line[span.start : span.end]) + right)
 
 
+class _Written(NamedTuple):
+    """A span as it stands, which all its candidates share. `word` is the one that it is in."""
+
+    left: str
+    text: str
+    right: str
+    word: Word | None
+    settings: list[str]
+    shortness: float
+    features: Features
+
+
 class LexiconSource(Source):
     def __init__(self, lexicon: Lexicon, sounds: PinyinInventory) -> None:
         self._lexicon, self._sounds = lexicon, sounds
+        self._written = lru_cache(256)(self._as_written)
 
     @cached_property
     def _index(self) -> WordIndex:
@@ -74,18 +96,17 @@ class LexiconSource(Source):
             yield Candidate.minimal(line, span, word, "lexicon")
 
     def features(self, segment: Segment, candidate: Candidate) -> Features:
-        line, lexicon, frequency = segment.line, self._lexicon, self._sounds.log_frequencies
-        left, right = surroundings(line, candidate)
-        old, new = _text(line[candidate.start : candidate.end]), _text(candidate.tokens)
-        (old_score, old_words), (new_score, new_words) = (
-            lexicon.divide(left + text + right) for text in (old, new)
-        )
+        lexicon, frequency = self._lexicon, self._sounds.log_frequencies
+        written = self._written(segment, candidate.start, candidate.end)
+        left, old, right, broken, settings, shortness, shared = written
+        new = _text(candidate.tokens)
+        old_score, old_words = lexicon.divide(left + old + right)
+        new_score, new_words = lexicon.divide(left + new + right)
         # Apart from its characters' own frequencies, which are features themselves.
         alone = sum(frequency.get(c, 0) for c in new) - sum(frequency.get(c, 0) for c in old)
         is_han = all(character in frequency for character in old + new)
         kind = "completion" if len(new) > len(old) else "cohesion" if new else "deletion_cohesion"
         found = {f"lexicon.{kind}": (new_score - old_score - alone) * is_han}
-        broken = _word_at(old_words, Span(len(left), len(left + old)))
         # What is left of a repetition is the character in front.
         stays = not new and set(old) == set(left[-1:])
         made = _word_at(new_words, Span(len(left) - stays, len(left + new)))
@@ -114,18 +135,30 @@ class LexiconSource(Source):
             found["lexicon.name"] = as_name
         # Only a long word or a term says how a place, or a line with no context, is spelt.
         is_listed = bool(candidate.spelling or (made and made.end - made.start > 2))
-        listing = "listed" if is_listed else "unlisted"
-        if _PLACE.search(_text(line[candidate.start + 1 : candidate.end + LONGEST_WORD])):
-            found[f"lexicon.{listing}_place"] = 1
-        if _DESTINATION.search(_text(line[max(candidate.start - 10, 0) : candidate.start])):
-            found[f"lexicon.{listing}_destination"] = 1
+        for setting in settings:
+            found[f"lexicon.{'listed' if is_listed else 'unlisted'}_{setting}"] = 1
+        if not is_listed:
+            found["lexicon.unlisted_foreign_name"] = shared["lexicon.foreign_name"]
         found["lexicon.no_word"] = not (made or broken)
-        found["lexicon.surprisal"] = surprisal(lexicon, line, candidate) / max(len(old), 1)
+        found["lexicon.short_line_unlisted"] = shortness * (not is_listed and not stays)
+        return found | shared
+
+    def _as_written(self, segment: Segment, start: int, end: int) -> _Written:
+        line, span = segment.line, Span(start, end)
+        (left, right), text = surroundings(line, span), _text(line[start:end])
+        words = self._lexicon.divide(left + text + right)[1]
+        word = _word_at(words, Span(len(left), len(left + text)))
+        settings = {
+            "place": _PLACE.search(_text(line[start + 1 : end + LONGEST_WORD])),
+            "destination": _DESTINATION.search(_text(line[max(start - 10, 0) : start])),
+        }
+        strange = surprisal(self._lexicon, line, span) / max(len(text), 1)
         # A short line has little else to go by.
         shortness = math.log(min(len(segment) / (2 * _CONTEXT), 1))
-        found["lexicon.short_line_surprisal"] = found["lexicon.surprisal"] * shortness
-        found["lexicon.short_line_unlisted"] = shortness * (not is_listed and not stays)
-        return found | self._context_features(line, candidate)
+        found = {"lexicon.surprisal": strange, "lexicon.short_line_surprisal": strange * shortness}
+        found |= self._context_features(line, span) | _foreign_name_features(left, text, right)
+        names = [name for name, match in settings.items() if match]
+        return _Written(left, text, right, word, names, shortness, found)
 
     def _context_features(self, line: Tokens, span: Span) -> Features:
         """Among rare words, such as names and jargon, the model knows less than it claims."""
@@ -157,6 +190,16 @@ class LexiconSource(Source):
                     odds = math.exp(sides + written - lexicon.score(old))
                     best = max(best, odds / (1 + odds))
         return best
+
+
+def _foreign_name_features(left: str, text: str, right: str) -> Features:
+    """A foreign name has many right spellings, of which the model knows one."""
+    run = [c for side in (left[::-1], right) for c in takewhile(TRANSLITERATING.__contains__, side)]
+    is_part = bool(text) and TRANSLITERATING.issuperset(text)
+    return {
+        "lexicon.foreign_name": is_part * min(len(run), 2),
+        "lexicon.name_dot": "·" in left + right,
+    }
 
 
 def _word_at(words: list[Word], span: Span) -> Word | None:

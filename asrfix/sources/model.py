@@ -15,7 +15,7 @@ from asrfix.sources.base import Candidate, Detected, Features, Result, Segment, 
 from asrfix.text.spans import Span, TokenEdit
 
 # Fewer than one in a hundred of the changes below these probabilities is right.
-_LEAST_ERROR, _LEAST_GAP, _LEAST_OUTCOME = 0.01, 0.05, 0.0005
+_LEAST_ERROR, _LEAST_GAP, _LEAST_OUTCOME, _LEAST_RUN = 0.01, 0.1, 0.002, 0.0005
 # The outcomes proposed at one position, and the adjacent positions that change together.
 _OUTCOMES, _LONGEST_RUN = 5, 3
 # Differences below this log-probability are noise.
@@ -61,19 +61,23 @@ class ModelSource(Source):
                 if end - 1 not in options:
                     break
                 # The longer a run, the fewer outcomes of each position take part.
-                for run in product(
-                    *(options[i][: _OUTCOMES // (end - start)] for i in range(start, end))
-                ):
-                    yield Candidate.minimal(line, Span(start, end), filter(None, run), "model")
+                most = _OUTCOMES // (end - start)
+                for run in product(*(options[i][:most] for i in range(start, end))):
+                    texts, scores = zip(*run, strict=True)
+                    if sum(scores) > math.log(_LEAST_RUN):
+                        yield Candidate.minimal(
+                            line, Span(start, end), filter(None, texts), "model"
+                        )
         for i, filling in self.fillings[segment].items():
-            for new in self._likeliest(filling, "")[:_LONGEST_RUN]:
+            for new, _ in self._likeliest(filling, "")[:_LONGEST_RUN]:
                 yield Candidate(shift + i, shift + i, (new,))
 
-    def _likeliest(self, outcomes: Floats, written: str) -> list[str]:
+    def _likeliest(self, outcomes: Floats, written: str) -> list[tuple[str, float]]:
         characters = self.model.sounds.characters
         likely = np.flatnonzero(outcomes > math.log(_LEAST_OUTCOME))
         best = likely[np.argsort(-outcomes[likely])][: _OUTCOMES + 1].tolist()
-        return [text for i in best if (text := characters[i : i + 1]) != written][:_OUTCOMES]
+        found = ((characters[i : i + 1], float(outcomes[i])) for i in best)
+        return [(text, score) for text, score in found if text != written][:_OUTCOMES]
 
     def _of(self, outcomes: Floats, token: str) -> float:
         """A token that the model does not know has no probability, which `unknown_*` stand for."""

@@ -8,6 +8,8 @@ from asrfix.lang.zh.pinyin import PinyinInventory, blurred
 from asrfix.sources.base import Candidate, Features, Segment, Source
 
 _PARTICLES, _FILLERS = set("的地得"), set("啊呀嘛呢吧哦喔嗯呃啦哈哎诶唉吼呐哇么吗")
+# Writers interchange these too, so each direction has odds of its own.
+_INTERCHANGED = {"作做", "做作", "在再", "再在", "得的", "地的", "那哪", "份分", "象像"}
 # Features are measured from these, so that a usual case is zero.
 _USUAL_LINE, _USUAL_FREQUENCY = 15, -8.0
 
@@ -55,6 +57,8 @@ class SoundSource(Source):
                 found["sound.particle"] += old in _PARTICLES and new in _PARTICLES
                 found["sound.complement_de"] += old in _PARTICLES and new == "得"
                 found["sound.adverb_de"] += old in _PARTICLES and new == "地"
+                if old + new in _INTERCHANGED:
+                    found[f"sound.pair_{old}{new}"] += 1
                 found["sound.frequency_new"] += frequency[new] - _USUAL_FREQUENCY
                 found["sound.frequency_old"] += frequency[old] - _USUAL_FREQUENCY
         return found

@@ -10,21 +10,13 @@ from asrfix.formats.term_lists import Term
 from asrfix.lang.en.transliteration import character_sound, consonants, english_sounds
 from asrfix.lang.zh.lexicon import Lexicon
 from asrfix.sources.base import Features, Segment
-from asrfix.sources.lexicon import surprisal, surroundings
+from asrfix.sources.lexicon import TRANSLITERATING, surprisal, surroundings
 from asrfix.text.alignment import Tokens
 from asrfix.text.spans import Span
 
 _MOST_CHARACTERS = 7
 # Ordinary text holds a match this poor for nearly any term.
 _FARTHEST = 0.35
-# Those with which Chinese spells foreign sounds.
-_USUAL_CHARACTERS = set(
-    "阿埃艾爱安昂奥澳巴拜班邦保堡贝本比彼宾波伯博勃布查达戴丹道德登迪蒂丁杜顿多厄恩尔法凡范菲费芬佛"
-    "弗夫福盖甘冈戈哥格根贡古瓜圭哈海汉豪赫黑亨胡华霍基吉加贾杰捷金卡凯坎康考柯科克肯库夸奎昆拉莱"
-    "赖兰朗劳勒雷蕾里利莉丽林琳隆卢鲁路伦罗洛马玛迈麦曼芒梅门蒙米密敏摩莫墨默姆穆纳娜奈南内尼妮宁纽"
-    "努诺欧帕派潘庞佩彭皮珀普齐奇恰乔切琴丘瑞萨塞赛桑瑟森沙莎尚舍圣施什史舒斯丝松苏索塔泰坦汤唐特滕"
-    "提汀廷图托瓦万威韦维温文沃乌伍西希锡夏肖谢辛欣逊雅亚扬耶伊因英尤约泽扎詹朱兹佐"
-)
 
 
 def _han(tokens: Tokens) -> str:
@@ -77,5 +69,5 @@ class Transliterations:
             "han_word": written in self._lexicon,
             "han_name": len(written) <= 3 and written[0] in self._lexicon.names.surnames,
             "han_short_word": len(written) == 2 and written in self._lexicon,
-            "han_usual_characters": sum(c in _USUAL_CHARACTERS for c in written) / len(written),
+            "han_usual_characters": sum(c in TRANSLITERATING for c in written) / len(written),
         }

@@ -82,6 +82,10 @@ class Dev(Settings):
     fit_rescorer: bool | list[FitSet] = False
     # Each round reads the sets again, as the last one's weights prune them.
     fit_rounds: PositiveInt = 1
+    # Fit a new hidden layer of this size, which takes tens of thousands of lines.
+    hidden_units: NonNegativeInt = 0
+    # The rescorer's; None keeps the model's own.
+    pruning_threshold: Share | None = None
 
     @model_validator(mode="before")
     @classmethod

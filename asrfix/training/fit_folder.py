@@ -1,6 +1,7 @@
 """Fit a model folder's rescorer and thresholds. It needs no PyTorch."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -40,7 +41,11 @@ def fit_folder(
         changes["settings"] = folder.config.settings | {"decoding": decoding.model_dump()}
     else:
         if isinstance(corrector.model, Model):
-            corrector = fit_rescorer(corrector, dev.fit_sets, dev.fit_rounds, only)
+            if dev.pruning_threshold is not None:
+                update = {"pruning_threshold": dev.pruning_threshold}
+                corrector = replace(corrector, weights=corrector.weights.model_copy(update=update))
+            units = 0 if only else dev.hidden_units
+            corrector = fit_rescorer(corrector, dev.fit_sets, dev.fit_rounds, only, units)
             changes["rescorer"] = corrector.weights
         result = validate_model(corrector, sets, goal)
     if not only:

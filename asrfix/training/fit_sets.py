@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from pydantic import PositiveFloat, PositiveInt
+from pydantic import Field, PositiveFloat, PositiveInt
 
 from asrfix.correct.assembly import Evidence, aligned
 from asrfix.correct.corrector import CHUNK
@@ -34,6 +34,8 @@ class FitSet(Settings):
 
     pairs: Path
     weight: PositiveFloat = 1.0
+    # The share of the recogniser's errors that still stand in the references.
+    overlooked: float = Field(0.0, ge=0, lt=1)
     # Read each document with context. An id's part before its last hyphen names its document.
     documents: bool = False
     # Correct the references, so that the fit meets right text.

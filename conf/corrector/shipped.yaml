@@ -128,34 +128,43 @@ dev:
     - ${paths.data}/asr/field/dev/aishell2
   max_harm: 0.015
   fit_rounds: 2
+  hidden_units: 16
+  # On dev, further passes for less likely candidates mend as many errors as they make.
+  pruning_threshold: 0.125
+  # Proofreaders miss errors, and in right text no error at all is marked: see `overlooked`.
   fit_rescorer:
     - {pairs: "${paths.data}/asr/dev/aishell1_wenet", weight: 2}
     - {pairs: "${paths.data}/asr/dev/aishell1_fastcorrect", weight: 2}
     - {pairs: "${paths.data}/asr/dev/chat_accented", lines: 900, weight: 0.5}
     - {pairs: "${paths.data}/asr/field/dev/aishell2", weight: 1.5}
-    - {pairs: "${paths.data}/asr/field/dev/commentary"}
-    - {pairs: "${paths.data}/asr/field/dev/earnings_tw", lines: 700}
+    - {pairs: "${paths.data}/asr/field/dev/commentary", overlooked: 0.2}
+    - {pairs: "${paths.data}/asr/field/dev/earnings_tw", overlooked: 0.15}
     - {pairs: "${paths.data}/asr/field/dev/fleurs"}
     - {pairs: "${paths.data}/asr/field/dev/navigation", weight: 3}
-    - {pairs: "${paths.data}/asr/field/dev/nursing", lines: 200}
-    - {pairs: "${paths.data}/asr/field/dev/commentary", documents: true}
-    - {pairs: "${paths.data}/asr/field/dev/earnings_tw", lines: 700, documents: true}
-    - {pairs: "${paths.data}/asr/field/dev/nursing", lines: 200, documents: true}
-    - {pairs: "${paths.data}/asr/field/dev/aishell2", right_text: true}
-    - {pairs: "${paths.data}/asr/field/dev/commentary", lines: 800, right_text: true}
-    - {pairs: "${paths.data}/asr/field/dev/navigation", right_text: true, weight: 2}
-    - {pairs: "${paths.data}/asr/field/dev/fleurs", right_text: true, weight: 0.3}
-    - {pairs: "${paths.data}/asr/field/dev/commentary", lines: 800, right_text: true, documents: true}
-    - {pairs: "${paths.data}/asr/field/dev/earnings_tw", lines: 400, right_text: true, documents: true}
-    - {pairs: "${paths.work}/rescorer/slips", weight: 1.5, verbatim: true}
+    - {pairs: "${paths.data}/asr/field/dev/nursing"}
+    - {pairs: "${paths.data}/asr/field/dev/commentary", documents: true, overlooked: 0.2}
+    - {pairs: "${paths.data}/asr/field/dev/earnings_tw", documents: true, overlooked: 0.15}
+    - {pairs: "${paths.data}/asr/field/dev/nursing", documents: true}
+    - {pairs: "${paths.data}/asr/field/dev/aishell2", right_text: true, overlooked: 0.3}
+    - {pairs: "${paths.data}/asr/field/dev/commentary", right_text: true, overlooked: 0.6}
+    - {pairs: "${paths.data}/asr/field/dev/navigation", right_text: true, weight: 2, overlooked: 0.3}
+    - {pairs: "${paths.data}/asr/field/dev/fleurs", right_text: true, weight: 0.3, overlooked: 0.3}
+    - {pairs: "${paths.data}/asr/field/dev/earnings_tw", right_text: true, overlooked: 0.4}
+    - {pairs: "${paths.data}/asr/field/dev/nursing", right_text: true, weight: 0.5, overlooked: 0.3}
+    - {pairs: "${paths.data}/asr/field/dev/commentary", right_text: true, documents: true, overlooked: 0.6}
+    - {pairs: "${paths.data}/asr/field/dev/nursing", right_text: true, documents: true, weight: 0.5, overlooked: 0.3}
+    - {pairs: "${paths.data}/asr/field/dev/earnings_tw", right_text: true, documents: true, overlooked: 0.4}
+    - {pairs: "${paths.work}/rescorer/right_cues", weight: 2.5, overlooked: 0.3}
+    - {pairs: "${paths.work}/rescorer/slips", weight: 1, verbatim: true}
     - {pairs: "${paths.work}/rescorer/terms_respelt", weight: 0.7}
+    - {pairs: "${paths.work}/rescorer/terms_resized", weight: 0.5}
     - {pairs: "${paths.work}/rescorer/lists", weight: 0.7}
     - {pairs: "${paths.work}/rescorer/lists", nbest: 3, lines: 500, weight: 0.5}
     - {pairs: "${paths.work}/rescorer/lists", scores: false, lines: 700, weight: 0.5}
     - {pairs: "${paths.work}/rescorer/terms_news", weight: 0.4}
     - {pairs: "${paths.work}/rescorer/terms_news_long_list", weight: 0.4}
-    - {pairs: "${paths.work}/rescorer/terms_talk", weight: 0.4}
-    - {pairs: "${paths.work}/rescorer/terms_unsaid", weight: 1.5}
+    - {pairs: "${paths.work}/rescorer/terms_talk", weight: 0.4, overlooked: 0.2}
+    - {pairs: "${paths.work}/rescorer/terms_unsaid", weight: 1.5, overlooked: 0.2}
     - {pairs: "${paths.work}/rescorer/terms_ward", weight: 0.4}
     - {pairs: "${paths.work}/rescorer/terms_commands", weight: 0.4}
     - {pairs: "${paths.work}/rescorer/terms_short_list", weight: 0.4}
@@ -172,6 +181,7 @@ dev:
     - {pairs: "${paths.work}/rescorer/latin_en_250"}
     - {pairs: "${paths.work}/rescorer/latin_en_500"}
     - {pairs: "${paths.work}/rescorer/also_aishell2_llm", documents: true}
+    - {pairs: "${paths.work}/rescorer/also_aishell2_llm_parts", documents: true}
     - {pairs: "${paths.work}/rescorer/also_commentary_script", documents: true}
     - {pairs: "${paths.work}/rescorer/also_commentary_reworded", documents: true}
     - {pairs: "${paths.work}/rescorer/also_commentary_draft", documents: true}
@@ -179,11 +189,12 @@ dev:
     - {pairs: "${paths.work}/rescorer/also_fleurs_3", documents: true}
     - {pairs: "${paths.work}/rescorer/also_nursing_2", documents: true}
     - {pairs: "${paths.work}/rescorer/also_nursing_3", documents: true}
-    - {pairs: "${paths.work}/rescorer/reference_related", documents: true}
-    - {pairs: "${paths.work}/rescorer/reference_unrelated", documents: true}
+    - {pairs: "${paths.work}/rescorer/reference_related", documents: true, overlooked: 0.2}
+    - {pairs: "${paths.work}/rescorer/reference_related_later", documents: true, overlooked: 0.2}
+    - {pairs: "${paths.work}/rescorer/reference_unrelated", documents: true, overlooked: 0.2}
     - {pairs: "${paths.work}/rescorer/reference_own_text", documents: true}
-    - {pairs: "${paths.work}/rescorer/reference_slides", documents: true, weight: 0.5}
-    - {pairs: "${paths.work}/rescorer/reference_earnings", documents: true}
+    - {pairs: "${paths.work}/rescorer/reference_slides", documents: true, weight: 0.5, overlooked: 0.2}
+    - {pairs: "${paths.work}/rescorer/reference_earnings", documents: true, overlooked: 0.15}
     - {pairs: "${paths.work}/rescorer/reference_nursing", documents: true}
 
 card: |

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING, ClassVar
 
 from asrfix.formats.splice import Edit
@@ -25,6 +26,12 @@ _NEGATION = re.compile(
 _SCRIPT_CONTEXT = 4
 
 
+@lru_cache(20_000)
+def _may_change(token: str, task: Task) -> bool:
+    is_everyday = bool(HAN_RUN.fullmatch(token)) and in_gb2312(token)
+    return not token or is_everyday or (task == "grammar" and token in _PUNCTUATION)
+
+
 class Mandarin(Language):
     code, separator, has_pinyin = "zh", "", True
     metrics: ClassVar = {"asr": None, "spelling": "sighan", "grammar": "cged"}
@@ -37,12 +44,7 @@ class Mandarin(Language):
         """Only everyday Chinese may change. Grammar adds punctuation; spelling keeps the length."""
         if task == "spelling" and not (old and new):
             return False
-        return all(
-            not token
-            or (bool(HAN_RUN.fullmatch(token)) and in_gb2312(token))
-            or (task == "grammar" and token in _PUNCTUATION)
-            for token in (old, new)
-        )
+        return _may_change(old, task) and _may_change(new, task)
 
     def changes_number(
         self, left: Tokens, old: Tokens, new: Tokens, right: Tokens, makes_word: bool

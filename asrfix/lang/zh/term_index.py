@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, product, repeat
+from itertools import chain, pairwise, product, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -13,9 +13,12 @@ from asrfix.formats.term_lists import Term
 from asrfix.lang.zh.dictionary import listed_readings
 from asrfix.lang.zh.pinyin import CHANCE, Floats, Integers, PinyinInventory, blurred
 from asrfix.text.alignment import Tokens
+from asrfix.text.script import HAN_RUN
 
 # Names often take a character's rare reading, so every reading counts for at least this much.
 _RARE_READING = 0.2
+# A shorter term, less a syllable, would match other words.
+_LONG_TERM = 4
 
 
 class _Sound(NamedTuple):
@@ -25,14 +28,26 @@ class _Sound(NamedTuple):
     blurred: frozenset[str]
 
 
+_EXTRA = _Sound((), frozenset())
+
+
+class _Entry(NamedTuple):
+    """A way to hear a term. By syllable: its token or "", its listed reading or "", its sound."""
+
+    term: Term
+    meant: Sequence[str]
+    readings: Sequence[str]
+    said: Sequence[_Sound]
+    lacks_syllable: bool = False
+
+
 class Candidates(NamedTuple):
-    """By candidate: its span, its term, its mishearings' log-probability and their number."""
+    """By candidate: its span, its entry and its mishearings' log-probability."""
 
     starts: Integers
     ends: Integers
     entries: Integers
     sounds: NDArray
-    changes: Integers
 
 
 class Match(NamedTuple):
@@ -42,7 +57,7 @@ class Match(NamedTuple):
     end: int
     term: Term
     changes: dict[int, str]
-    # The syllables that sound quite different.
+    # The syllables that sound quite different, are missing or are extra.
     mismatches: int
 
 
@@ -58,12 +73,27 @@ def _anchors(length: int) -> tuple[tuple[int, int], ...]:
     return ((0, 1), (2, 3), (4, 5))[: min(length // 2, 3)]
 
 
-def _meant(term: Term, said: list[_Sound]) -> Sequence[str]:
-    return term.key if len(term.key) == len(said) else [""] * len(said)
+def _other_lengths(entry: _Entry) -> Iterator[_Entry]:
+    """A long term with an inner syllable lost, or with one too many."""
+    term, size = entry.term, len(entry.said)
+    if size < _LONG_TERM or term.reading or not HAN_RUN.fullmatch(term.text):
+        return
+    for i in range(1, size):
+        meant, said = [*entry.meant], [*entry.said]
+        yield _Entry(term, [*meant[:i], "", *meant[i:]], (), [*said[:i], _EXTRA, *said[i:]])
+        if i < size - 1:
+            del meant[i], said[i]
+            yield _Entry(term, meant, (), said, lacks_syllable=True)
 
 
-def _probes(term: Term, said: list[_Sound]) -> Iterator[tuple[tuple, int]]:
-    """What to file a term under, and where in the term that starts."""
+def _probes(entry: _Entry) -> Iterator[tuple[tuple, int]]:
+    """What to file an entry under, and where in the entry that starts."""
+    term, said = entry.term, entry.said
+    if len(said) != len(term.key) and not term.reading:
+        # Its length is its one mismatch, so two of its characters as they are will find it.
+        pairs = enumerate(pairwise(entry.meant))
+        yield from ((pair, i) for i, pair in pairs if all(pair))
+        return
     for i, j in _anchors(len(said)):
         yield from ((probe, i) for probe in product([j - i], said[i].blurred, said[j].blurred))
     if len(said) == len(term.key) == 2:
@@ -81,26 +111,19 @@ class HanIndex:
             lru_cache(50_000)(f) for f in (self._token, self._said)
         )
         self._hearing = lru_cache(5000)(self._mishearings)
-        self._entries: list[tuple[Term, list[_Sound]]] = []
+        self._entries = [entry for term in terms for entry in self._entries_of(term)]
         index: defaultdict[tuple, list[int]] = defaultdict(list)
         # The terms' syllables lie end to end. Each is a number for its (token, sound).
         kinds: dict[tuple[str, str], int] = {}
         flat: list[int] = []
-        for term in terms:
-            said = list(
-                map(self._of_syllable, term.reading)
-                if term.reading
-                else map(self._of_token, term.key)
-            )
-            # One syllable alone is no ground for a change.
-            if len(said) > 1:
-                for probe, position in _probes(term, said):
-                    index[probe].append(len(flat) + position)
-                pairs = zip(_meant(term, said), term.reading or repeat(""), strict=False)
-                flat += [kinds.setdefault(pair, len(kinds)) for pair in pairs]
-                self._entries.append((term, said))
+        for entry in self._entries:
+            for probe, position in _probes(entry):
+                index[probe].append(len(flat) + position)
+            pairs = zip_longest(entry.meant, entry.readings, fillvalue="")
+            flat += [kinds.setdefault(pair, len(kinds)) for pair in pairs]
         self._index, self._kinds = dict(index), np.array(flat, int)
-        self._lengths = np.array([len(said) for _, said in self._entries], int)
+        self._lengths = np.array([len(entry.said) for entry in self._entries], int)
+        self._lost = np.log(CHANCE) * np.array([entry.lacks_syllable for entry in self._entries])
         self._offsets = np.cumsum(self._lengths) - self._lengths
         self._owners = np.repeat(np.arange(len(self._entries)), self._lengths)
         self._spellings = np.array([hash(token) for token, _ in kinds], np.int64)
@@ -110,6 +133,14 @@ class HanIndex:
         for row, way in enumerate(ways):
             for column, pair in enumerate(way):
                 self._syllables[row, column], self._weights[row, column] = pair
+
+    def _entries_of(self, term: Term) -> list[_Entry]:
+        said = list(map(self._of_syllable, term.reading or ()))
+        said = said or list(map(self._of_token, term.key))
+        meant = term.key if len(term.key) == len(said) else [""] * len(said)
+        entry = _Entry(term, meant, term.reading or (), said)
+        # One syllable alone is no ground for a change.
+        return [entry, *_other_lengths(entry)] if len(said) > 1 else []
 
     def _said(self, syllable: str) -> _Sound:
         ids = self._ids.get(syllable) or self._ids.get(syllable.rstrip("12345"), [])
@@ -139,7 +170,7 @@ class HanIndex:
         hits: list[Sequence[int]] = []
         counts = []
         for i, token in enumerate(key):
-            probes: list[tuple] = [(token,)]
+            probes: list[tuple] = [(token,), (token, "".join(key[i + 1 : i + 2]))]
             for step, other in enumerate(heard[i + 1 : i + 3], 1):
                 probes += product([step], heard[i].blurred, other.blurred)
             found = [self._index.get(probe, ()) for probe in probes]
@@ -149,7 +180,8 @@ class HanIndex:
         entries = self._owners[anchors]
         starts = np.repeat(np.arange(len(key)), counts) - (anchors - self._offsets[entries])
         inside = (starts >= 0) & (starts + self._lengths[entries] <= len(key))
-        starts, entries = np.divmod(np.unique((starts * self.size + entries)[inside]), self.size)
+        count = max(len(self._entries), 1)
+        starts, entries = np.divmod(np.unique((starts * count + entries)[inside]), count)
 
         lengths = self._lengths[entries]
         owner = np.repeat(np.arange(len(entries)), lengths)
@@ -160,20 +192,23 @@ class HanIndex:
         hearing = np.stack(list(map(self._hearing, key)))
         odds = (hearing[places[:, None], self._syllables[kinds]] * self._weights[kinds]).max(axis=1)
         sounds = np.bincount(owner, np.log(CHANCE + odds), len(entries))
-        return Candidates(
-            starts, starts + lengths, entries, sounds, np.bincount(owner, None, len(entries))
-        )
+        return Candidates(starts, starts + lengths, entries, sounds + self._lost[entries])
 
     def match(self, tokens: Tokens, start: int, entry: int) -> Match | None:
         """Look closely at a candidate."""
-        term, said = self._entries[entry]
+        term, meant, _, said, lacks_syllable = self._entries[entry]
         written = [token.lower() for token in tokens[start : start + len(said)]]
         heard = list(map(self._of_token, written))
-        changed = {i: new for i, new in enumerate(_meant(term, said)) if new != written[i]}
+        changed = {i: new for i, new in enumerate(meant) if new != written[i]}
         mismatches = sum(a.blurred.isdisjoint(b.blurred) for a, b in zip(said, heard, strict=True))
+        mismatches += lacks_syllable
         # Punctuation, digits and Latin words must be as the term has them.
-        audible = all(heard[i].syllables and said[i].syllables for i in changed)
-        if not changed or not audible or mismatches > _most_mismatches(len(said)):
+        audible = all(
+            heard[i].syllables and (said[i].syllables or said[i] is _EXTRA) for i in changed
+        )
+        if not ((changed or lacks_syllable) and audible):
+            return None
+        if mismatches > _most_mismatches(len(said)):
             return None
         changes = {start + i: new for i, new in changed.items()}
         return Match(start, start + len(said), term, changes, mismatches)

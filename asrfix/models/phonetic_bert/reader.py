@@ -26,6 +26,7 @@ class Reader:
     network: Network
     inventory: Inventory
     threads: int = 1
+    batch_tokens: int = BATCH_TOKENS
 
     def in_batches(
         self,
@@ -40,7 +41,8 @@ class Reader:
         alike: defaultdict[Hashable, list[Item]] = defaultdict(list)
         for item in items:
             alike[shape(item)].append(item)
-        batches = [batch for same in alike.values() for batch in token_batches(same, BATCH_TOKENS)]
+        size = self.batch_tokens
+        batches = [batch for same in alike.values() for batch in token_batches(same, size)]
         # Threads take whole batches if there are enough, and otherwise share each one.
         if len(batches) >= self.threads > 1 and not _IN_POOL.get():
             batches.sort(key=lambda batch: -len(batch) * len(batch[0]))

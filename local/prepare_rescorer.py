@@ -139,6 +139,13 @@ def main(data: Path, output: Path) -> None:
         talk[900:1700], [word for word, _ in latin.most_common(400)], output / "terms_unsaid"
     )
 
+    # So does news, with its foreign names.
+    english = Counter(
+        re.findall(r"\b[a-z]{4,}", (data / "corpus/wikipedia_en.txt").read_text(encoding="utf-8"))
+    )
+    unsaid = [word for words in (latin, english) for word, _ in words.most_common(700)]
+    with_terms(news[:1500] + read, unsaid, output / "terms_unsaid_names")
+
     # The other speakers' lists are kept for reporting.
     lists = data / "asr/dev/aishell1_espnet2"
     ids = [name for name in read_table(lists / "ref") if name[6:11] < "S0904"][::2]

@@ -71,17 +71,12 @@ class Constraints:
         candidate, line, language = option.candidate, self.view.tokens, self.language
         if self._damages_term(candidate) or self._protected.overlap(candidate):
             return "protected"
-        left, right = candidate.sides(line, _REACH)
-        old, new = line[candidate.start : candidate.end], candidate.tokens
         # The recogniser heard the speech, so its second choice may stand. So may two others'.
         if not any(map(option.features.get, ("nbest.listed", "transcripts.seconded"))):
-            makes_word = bool(candidate.spelling or option.features.get("lexicon.new_word"))
-            if language.changes_number(left, old, new, right, makes_word):
-                return "number"
-            if language.negations([*left, *old, *right]) != language.negations(
-                [*left, *new, *right]
-            ):
-                return "negation"
+            # The first iteration's changes may or may not be made.
+            for tokens in (line, option.line or line):
+                if reason := self._meaning_changed(option, tokens):
+                    return reason
         is_pronoun = any({a, b} <= language.pronouns for _, a, b in candidate.edits(line))
         if is_pronoun and self.task == "asr" and not option.features.get("transcripts.seconded"):
             return "pronoun"
@@ -91,6 +86,17 @@ class Constraints:
             return "spelling_varies"
         if option.features.get("lexicon.name", 0) > 0.5 and not candidate.has_evidence:
             return "name"
+        return None
+
+    def _meaning_changed(self, option: Option, line: Tokens) -> Reason | None:
+        candidate, negations = option.candidate, self.language.negations
+        left, right = candidate.sides(line, _REACH)
+        old, new = line[candidate.start : candidate.end], candidate.tokens
+        makes_word = bool(candidate.spelling or option.features.get("lexicon.new_word"))
+        if self.language.changes_number(left, old, new, right, makes_word):
+            return "number"
+        if negations([*left, *old, *right]) != negations([*left, *new, *right]):
+            return "negation"
         return None
 
     def admits_rule(self, span: Span) -> bool:

@@ -2,7 +2,8 @@
 
     sources propose -> cheap features -> confusion sets -> prune -> costly features -> rescorer
 
-`selection` then applies the threshold and the hard constraints.
+A line may go through this twice: see `iteration`. `selection` then applies the threshold and
+the hard constraints.
 """
 
 import math
@@ -10,9 +11,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from heapq import nlargest
-from itertools import chain
+from itertools import chain, groupby
 
 from asrfix.correct.constraints import is_allowed
+from asrfix.correct.iteration import rereads
 from asrfix.correct.pooling import add_pooled_features
 from asrfix.correct.rescorer import ConfusionSet, Option, confusion_sets, rescore, score
 from asrfix.lang.base import Language
@@ -48,9 +50,7 @@ class Pipeline:
                 segments += own
             elif sources := [each for each in self.sources if each.also_reads(utterance.view)]:
                 found[utterance] += chain(*replace(self, sources=sources)._batch(own))
-        for segment, sets in zip(
-            segments, self.model.in_batches(self._batch, segments), strict=True
-        ):
+        for segment, sets in self._iterate(segments).items():
             found[segment.utterance] += sets
         self._pool(found)
         if context:
@@ -59,6 +59,16 @@ class Pipeline:
                 for confusion_set in sets:
                     rescore(confusion_set, self.weights)
         return list(found.values())
+
+    def _iterate(self, segments: list[Segment]) -> dict[Segment, list[ConfusionSet]]:
+        found = dict(zip(segments, self.model.in_batches(self._batch, segments), strict=True))
+        if self.weights.second_iteration:
+            lines = groupby(found.items(), lambda item: item[0].utterance)
+            chosen = [reread for _, own in lines for reread in rereads(list(own))]
+            more = self.model.in_batches(self._batch, [reread.again for reread in chosen])
+            for reread, sets in zip(chosen, more, strict=True):
+                found[reread.first] = reread.settled + sets
+        return found
 
     def _pool(self, found: dict[Utterance, list[ConfusionSet]]) -> None:
         places = [(u, each, o) for u, sets in found.items() for each in sets for o in each.options]
@@ -96,10 +106,16 @@ class Pipeline:
         for source in sources:
             for candidate in source.propose(segment, detected):
                 proposed.setdefault(candidate, [source] if candidate.foreign else sources)
+        second: Features = {"rank.second_iteration": 1} if segment.mended else {}
         return [
-            Option(candidate, _joined(source.features(segment, candidate) for source in weighing))
+            Option(
+                candidate,
+                _joined([second, *(source.features(segment, candidate) for source in weighing)]),
+                segment.line,
+            )
             for candidate, weighing in proposed.items()
             if candidate.start in segment.window.owned
+            and not any(map(candidate.overlaps, segment.mended))
             and is_allowed(segment.line, candidate, self.language, self.task)
         ]
 

@@ -11,14 +11,20 @@ from asrfix.sources.base import Candidate, Features
 
 # More would only lengthen the list of alternatives.
 _LARGEST_SET = 6
+# Confidence 1 is never reached, so a minimum of 1 always means no edits.
+SUREST = 0.999
 
 
 @dataclass(eq=False, slots=True)
 class Option:
-    """A candidate with its features. `costly` is empty unless it survived pruning."""
+    """A candidate with its features. `costly` is empty unless it survived pruning.
+
+    `line` is the text in which it was weighed, which in the second iteration has other changes made.
+    """
 
     candidate: Candidate
     features: Features
+    line: Sequence[str] = ()
     costly: Features = field(default_factory=dict)
     probability: float = 0.0
 
@@ -92,3 +98,27 @@ def rescore(confusion_set: ConfusionSet, weights: RescorerWeights) -> None:
     confusion_set.keep = keep
     for option, probability in probabilities.items():
         option.probability = probability
+
+
+def rounded(probability: float) -> float:
+    return min(round(probability, 3), SUREST)
+
+
+def confidence(line: Sequence[str], option: Option, confusion_set: ConfusionSet) -> float:
+    """A change is also right if a candidate that includes it is."""
+    own = set(option.candidate.edits(line))
+    including = (
+        o for o in confusion_set.options if o is option or own < set(o.candidate.edits(line))
+    )
+    return rounded(sum(other.probability for other in including))
+
+
+def likeliest_option(
+    line: Sequence[str], confusion_set: ConfusionSet, min_confidence: float
+) -> tuple[Option, float] | None:
+    """The likeliest one that is sure enough, with its confidence."""
+    if rounded(1 - confusion_set.keep) >= min_confidence:
+        for option in sorted(confusion_set.options, key=lambda option: -option.probability):
+            if (sureness := confidence(line, option, confusion_set)) >= min_confidence:
+                return option, sureness
+    return None

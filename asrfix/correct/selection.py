@@ -4,29 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from asrfix.correct.constraints import Constraints
-from asrfix.correct.rescorer import ConfusionSet, Option
+from asrfix.correct.rescorer import SUREST, ConfusionSet, Option, likeliest_option, rounded
 from asrfix.formats.splice import Alternative, Correction, Edit, Reason, Suggestion, splice
 from asrfix.sources.base import Spelling
 from asrfix.text.script import HAN_RUN, is_simplified, is_traditional, to_simplified, to_traditional
 from asrfix.text.spans import Proposal, Span
 from asrfix.text.view import in_case_of
 
-# Confidence 1 is never reached, so a minimum of 1 always means no edits.
-_SUREST = 0.999
 _REASONS: dict[str, Reason] = {"transcript": "transcripts_disagree", "document": "spelling_varies"}
-
-
-def _rounded(probability: float) -> float:
-    return min(round(probability, 3), _SUREST)
-
-
-def confidence(line: Sequence[str], option: Option, confusion_set: ConfusionSet) -> float:
-    """A change is also right if a candidate that includes it is."""
-    own = set(option.candidate.edits(line))
-    including = (
-        o for o in confusion_set.options if o is option or own < set(o.candidate.edits(line))
-    )
-    return _rounded(sum(other.probability for other in including))
 
 
 @dataclass(frozen=True)
@@ -41,11 +26,11 @@ class Selector:
         edits: list[Edit] = []
         for rule in sorted(rules, key=lambda rule: rule.span.start - rule.span.end):
             if (
-                self.min_confidence <= _SUREST
+                self.min_confidence <= SUREST
                 and self.constraints.admits_rule(rule.span)
                 and taken.claim(rule.span)
             ):
-                edits += self._term_edits(rule, _SUREST)
+                edits += self._term_edits(rule, SUREST)
         chosen = {each: choice for each in sets if (choice := self._choice(each))}
         for option, sureness in sorted(
             chosen.values(), key=lambda c: (not c[0].candidate.spelling, -c[1])
@@ -67,13 +52,8 @@ class Selector:
         )
 
     def _choice(self, confusion_set: ConfusionSet) -> tuple[Option, float] | None:
-        if _rounded(1 - confusion_set.keep) < self.min_confidence:
-            return None
-        for option in sorted(confusion_set.options, key=lambda option: -option.probability):
-            sureness = confidence(self.constraints.view.tokens, option, confusion_set)
-            if sureness >= self.min_confidence:
-                return None if self.constraints.violated_by(option) else (option, sureness)
-        return None
+        choice = likeliest_option(self.constraints.view.tokens, confusion_set, self.min_confidence)
+        return None if choice and self.constraints.violated_by(choice[0]) else choice
 
     def _edits(self, option: Option, sureness: float) -> Iterator[Edit]:
         candidate, line = option.candidate, self.constraints
@@ -110,11 +90,11 @@ class Selector:
                 and e.end <= end + e.before.endswith(" ")
                 for e in edits
             )
-            if edits and inside and _rounded(option.probability):
+            if edits and inside and rounded(option.probability):
                 # A dropped word takes a space with it.
                 moved = [_clipped(edit, start, end) for edit in edits]
                 alternatives.append(
-                    Alternative(splice(view.text[start:end], moved), _rounded(option.probability))
+                    Alternative(splice(view.text[start:end], moved), rounded(option.probability))
                 )
         none = 1 - confusion_set.keep - sum(option.probability for option in confusion_set.options)
         doubt: Reason = (
@@ -122,7 +102,7 @@ class Selector:
         )
         reason = self.constraints.violated_by(best) or _REASONS.get(best.candidate.origin, doubt)
         return Suggestion(
-            start, end, view.text[start:end], reason, _rounded(1 - confusion_set.keep), alternatives
+            start, end, view.text[start:end], reason, rounded(1 - confusion_set.keep), alternatives
         )
 
 

@@ -54,11 +54,13 @@ class RescorerWeights(Settings):
     """`pruning` weighs the cheap features, and `final` all features of what survives.
 
     A candidate survives, and costs further passes, if its probability reaches `pruning_threshold`.
+    With `second_iteration`, a line with several errors is read again once some are mended.
     """
 
     pruning: Weights = Weights()
     final: Weights = Weights()
     pruning_threshold: Share = 0.04
+    second_iteration: bool = False
 
     def completed_by(self, other: "RescorerWeights") -> "RescorerWeights":
         """Take the other's weights for the sources that these say nothing of.
@@ -79,11 +81,12 @@ class RescorerWeights(Settings):
                 hidden=theirs.hidden if suits else mine.hidden,
             )
 
-        return RescorerWeights(
-            pruning=completed(self.pruning, other.pruning),
-            final=completed(self.final, other.final),
-            pruning_threshold=self.pruning_threshold,
+        return self.with_stages(
+            completed(self.pruning, other.pruning), completed(self.final, other.final)
         )
+
+    def with_stages(self, pruning: Weights, final: Weights) -> "RescorerWeights":
+        return self.model_copy(update={"pruning": pruning, "final": final})
 
 
 # An architecture that gives its own confidences keeps them, with nothing left for "none".

@@ -79,10 +79,14 @@ class Candidate(Span):
 
 @dataclass(frozen=True, eq=False)
 class Segment:
-    """One window of an utterance. Positions are those of the whole line."""
+    """One window of an utterance. Positions are those of the whole line.
+
+    `mended` are the spans that the first iteration has changed, if this is the second.
+    """
 
     utterance: Utterance
     window: Window
+    mended: tuple[Span, ...] = ()
 
     def __len__(self) -> int:
         return self.window.end - self.window.start

@@ -1,5 +1,6 @@
 """Chinese characters that spell out the sound of a Latin-script term, as 卡夫卡 does Kafka's."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
@@ -7,6 +8,7 @@ from itertools import takewhile
 from rapidfuzz.distance import Indel
 
 from asrfix.formats.term_lists import Term
+from asrfix.lang.en.dictionary import is_known
 from asrfix.lang.en.transliteration import character_sound, consonants, english_sounds
 from asrfix.lang.zh.lexicon import Lexicon
 from asrfix.sources.base import Features, Segment
@@ -62,6 +64,8 @@ class Transliterations:
             "han": 1,
             "han_distance": self._distance(written, term),
             "han_consonants": len(consonants(_sound(written))),
+            "han_list_size": math.log(len(self._sounds)),
+            "han_everyday_term": term.text.islower() and is_known(term.text),
             "han_characters": len(written),
             "han_surprisal": surprisal(self._lexicon, line, span),
             "han_cuts_words": score(left + written + right)

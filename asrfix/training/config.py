@@ -84,8 +84,9 @@ class Dev(Settings):
     fit_rounds: PositiveInt = 1
     # Fit a new hidden layer of this size, which takes tens of thousands of lines.
     hidden_units: NonNegativeInt = 0
-    # The rescorer's; None keeps the model's own.
+    # These two are stored with the rescorer. None keeps the model's own.
     pruning_threshold: Share | None = None
+    second_iteration: bool | None = None
 
     @model_validator(mode="before")
     @classmethod

@@ -41,9 +41,8 @@ def fit_folder(
         changes["settings"] = folder.config.settings | {"decoding": decoding.model_dump()}
     else:
         if isinstance(corrector.model, Model):
-            if dev.pruning_threshold is not None:
-                update = {"pruning_threshold": dev.pruning_threshold}
-                corrector = replace(corrector, weights=corrector.weights.model_copy(update=update))
+            given = dev.model_dump(include=set(RescorerWeights.model_fields), exclude_none=True)
+            corrector = replace(corrector, weights=corrector.weights.model_copy(update=given))
             units = 0 if only else dev.hidden_units
             corrector = fit_rescorer(corrector, dev.fit_sets, dev.fit_rounds, only, units)
             changes["rescorer"] = corrector.weights

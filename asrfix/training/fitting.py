@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 
 from asrfix.correct.corrector import Corrector
 from asrfix.correct.rescorer import ConfusionSet, Option
-from asrfix.models.rescorer_weights import RescorerWeights, Weights
+from asrfix.models.rescorer_weights import Weights
 from asrfix.text.alignment import Tokens
 from asrfix.training.fit_sets import FitSet, documents
 from asrfix.training.likelihood import Example, fitted_weights, with_hidden_layer
@@ -91,10 +91,9 @@ def fit_rescorer(
     for _ in range(rounds):
         examples = collect(corrector, sets)
         final = fitted_weights(examples.final, linear if hidden_units else start.final, only)
-        weights = RescorerWeights(
-            pruning=fitted_weights(examples.pruning, start.pruning, only),
-            final=with_hidden_layer(examples.final, final, hidden_units),
-            pruning_threshold=start.pruning_threshold,
+        weights = start.with_stages(
+            fitted_weights(examples.pruning, start.pruning, only),
+            with_hidden_layer(examples.final, final, hidden_units),
         )
         corrector = replace(corrector, weights=weights)
     return corrector

@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 from asrfix.correct.assembly import Evidence
 from asrfix.correct.corrector import Corrector
-from asrfix.correct.rescorer import ConfusionSet
-from asrfix.correct.selection import confidence
+from asrfix.correct.rescorer import ConfusionSet, confidence
 from asrfix.errors import AsrfixError
 from asrfix.scoring.results import distinct_names
 from asrfix.scoring.score import score

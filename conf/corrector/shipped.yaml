@@ -131,6 +131,7 @@ dev:
   hidden_units: 16
   # On dev, further passes for less likely candidates mend as many errors as they make.
   pruning_threshold: 0.125
+  second_iteration: true
   # Proofreaders miss errors, and in right text no error at all is marked: see `overlooked`.
   fit_rescorer:
     - {pairs: "${paths.data}/asr/dev/aishell1_wenet", weight: 2}
@@ -165,6 +166,7 @@ dev:
     - {pairs: "${paths.work}/rescorer/terms_news_long_list", weight: 0.4}
     - {pairs: "${paths.work}/rescorer/terms_talk", weight: 0.4, overlooked: 0.2}
     - {pairs: "${paths.work}/rescorer/terms_unsaid", weight: 1.5, overlooked: 0.2}
+    - {pairs: "${paths.work}/rescorer/terms_unsaid_names", weight: 0.5}
     - {pairs: "${paths.work}/rescorer/terms_ward", weight: 0.4}
     - {pairs: "${paths.work}/rescorer/terms_commands", weight: 0.4}
     - {pairs: "${paths.work}/rescorer/terms_short_list", weight: 0.4}

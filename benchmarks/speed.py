@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
+from itertools import product
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -19,7 +20,6 @@ import insides
 import workloads
 from sclite import SCLITE
 
-from asrfix.formats.pairs import Pair
 from asrfix.models.folder import ModelFolder
 from asrfix.models.phonetic_bert.pretrained import find_base_model
 from asrfix.models.phonetic_bert.settings import BertSettings
@@ -28,6 +28,8 @@ from asrfix.scoring.report import markdown_table
 PARTS = ("race", "features", "engine", "training")
 CONTENDERS = ("asrfix", "pycorrector")
 COLD_STARTS = 3
+# Each set, and about 15,000 characters' worth of its lines.
+RACES = {"aishell1": (workloads.NEWS, 1000), "commentary": ("field/test/commentary", 400)}
 # A child's peak memory counts its parent's, so a small process stands between.
 METER = """
 import os, subprocess, sys, time
@@ -50,24 +52,25 @@ def contend(name: str, threads: int, lines: Path) -> dict[str, float]:
         return {"cold": time.perf_counter() - start, **json.loads(process.stdout.readline())}
 
 
-def race(pairs: list[Pair], threads: int, folder: Path) -> Iterator[list[str]]:
+def race(name: str, threads: int, folder: Path) -> Iterator[list[str]]:
+    pairs = workloads.sample(RACES[name][1], RACES[name][0])
     many, one = folder / "many.txt", folder / "one.txt"
     many.write_text("\n".join(pair.hypothesis for pair in pairs), encoding="utf-8")
     one.write_text(pairs[0].hypothesis, encoding="utf-8")
     # The long runs come first, so the cold starts find a converted model and warm disk caches.
-    runs = [contend(name, threads, many) for name in CONTENDERS]
+    runs = [contend(each, threads, many) for each in CONTENDERS]
     rates = [run["lines_per_second"] for run in runs]
     singles = [1000 * run["single"] for run in runs]
     colds = [
-        median(contend(name, threads, one)["cold"] for _ in range(COLD_STARTS))
-        for name in CONTENDERS
+        median(contend(each, threads, one)["cold"] for _ in range(COLD_STARTS))
+        for each in CONTENDERS
     ]
     for measure, (ours, theirs), gain in (
         ("Lines per second", rates, rates[0] / rates[1]),
         ("One line at a time, ms", singles, singles[1] / singles[0]),
         ("Cold process to first line, s", colds, colds[1] / colds[0]),
     ):
-        yield [measure, str(threads), f"{ours:.3g}", f"{theirs:.3g}", f"{gain:.1f}×"]
+        yield [name, measure, str(threads), f"{ours:.3g}", f"{theirs:.3g}", f"{gain:.1f}×"]
 
 
 def python(folder: Path, *arguments: str) -> list[str]:
@@ -102,8 +105,8 @@ def main() -> None:
         folder = Path(name)
         tables = {
             "race": (
-                ("Measure", "Threads", *CONTENDERS, "Gain"),
-                (row for threads in options.threads for row in race(pairs, threads, folder)),
+                ("Set", "Measure", "Threads", *CONTENDERS, "Gain"),
+                (row for job in product(RACES, options.threads) for row in race(*job, folder)),
             ),
             "features": (
                 ("Feature", "Lines", "Command, s", "Peak memory, MB", "Python, s"),

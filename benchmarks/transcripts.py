@@ -30,6 +30,7 @@ sys.path.append(str(Path(__file__).parents[1] / "local"))
 import prepare_transcript_sets as sets
 
 UNITS = Units("mixed", [name for name in NORMALISERS if name != "numbers"])
+ANY_NUMERALS = Units("mixed", list(NORMALISERS))
 Row = list[str]
 Documents = Sequence[sets.Document]
 MODELS = {"zh": "zh", "en": "en"}
@@ -40,17 +41,17 @@ def column(documents: Documents, n: int) -> list[str]:
     return [each.texts[n][name] for each in documents for name in each.ref]
 
 
-def scored(documents: Documents, texts: Sequence[str]) -> Score:
+def scored(documents: Documents, texts: Sequence[str], units: Units = UNITS) -> Score:
     references = [text for each in documents for text in each.ref.values()]
-    return score(references, texts, column(documents, 0), UNITS)
+    return score(references, texts, column(documents, 0), units)
 
 
-def combined(documents: Documents, lang: str = "zh") -> Score:
+def combined(documents: Documents, lang: str = "zh") -> list[str]:
     texts: list[str] = []
     for each in documents:
         first, *others = (column([each], n) for n in range(len(each.texts)))
         texts += (result.text for result in load(MODELS[lang]).correct_many(first, also=others))
-    return scored(documents, texts)
+    return texts
 
 
 def vote(lines: Sequence[Tokens]) -> Tokens:
@@ -81,10 +82,10 @@ def rover(lines: Sequence[Tokens]) -> Tokens:
         return [row.split()[4] for row in Path(folder, "out").read_text("utf-8").splitlines()]
 
 
-def voted(documents: Documents, method: Callable[[Sequence[Tokens]], Tokens]) -> Score:
+def voted(documents: Documents, method: Callable[[Sequence[Tokens]], Tokens]) -> list[str]:
     rows = zip(*(column(documents, n) for n in range(len(documents[0].texts))), strict=True)
     lines = ([list(UNITS.split(text)) or ["@"] for text in row] for row in rows)
-    return scored(documents, [" ".join(method(each)).replace("@", "") for each in lines])
+    return [" ".join(method(each)).replace("@", "") for each in lines]
 
 
 def rates(documents: Documents) -> list[float]:
@@ -92,7 +93,8 @@ def rates(documents: Documents) -> list[float]:
     return [scored(documents, column(documents, n)).error_rate or 0 for n in range(count)]
 
 
-def _row(name: str, documents: Documents, result: Score, note: str = "") -> Row:
+def _row(name: str, documents: Documents, texts: Sequence[str], note: str = "") -> Row:
+    result = scored(documents, texts)
     assert result.comparison
     before = ", ".join(f"{rate:.2f}" for rate in rates(documents))
     werr = f"{result.comparison.werr:.1f}"
@@ -111,17 +113,23 @@ def script_rows(part: str) -> Iterator[Row]:
 def rewrite_rows(part: str) -> Iterator[Row]:
     folder = data_folder() / f"asr/field/{part}/aishell2"
     ref, *texts = (sets.table(folder / name) for name in ("ref", "hyp", "gpt4o"))
-    result = combined(documents := [sets.Document(ref, texts)])
-    alone = scored(documents, column(documents, 1))
+    ours = combined(documents := [sets.Document(ref, texts)])
+    result, alone = (scored(documents, each) for each in (ours, column(documents, 1)))
     assert result.comparison and alone.comparison
     note = f"harm {result.comparison.harm:.1f}%; GPT-4o's {alone.comparison.harm:.1f}%"
-    yield _row("`aishell2` with GPT-4o", documents, result, note)
+    yield _row("`aishell2` with GPT-4o", documents, ours, note)
 
 
 def _against_votes(name: str, documents: Documents, lang: str) -> Row:
     methods = [vote, rover] if shutil.which("sctk") else [vote]
-    note = "; ".join(f"{m.__name__} {voted(documents, m).error_rate:.2f}" for m in methods)
-    return _row(name, documents, combined(documents, lang), note)
+    outputs = {"asrfix": combined(documents, lang)}
+    outputs |= {method.__name__: voted(documents, method) for method in methods}
+    notes = (
+        f"{system} {scored(documents, texts).error_rate:.2f} "
+        f"({scored(documents, texts, ANY_NUMERALS).error_rate:.2f} in any numerals)"
+        for system, texts in outputs.items()
+    )
+    return _row(name, documents, outputs["asrfix"], "; ".join(notes))
 
 
 def fleurs_rows(part: str) -> Iterator[Row]:
@@ -150,11 +158,11 @@ def _mixes(group: str, part: str) -> Iterator[Row]:
         documents = (
             sets.recordings(folder, mix)[:4] if lang == "en" else [sets.engines(folder, mix)]
         )
-        result, before = combined(documents, lang), rates(documents)
-        after = result.error_rate or 0
+        texts, before = combined(documents, lang), rates(documents)
+        after = scored(documents, texts).error_rate or 0
         gains.append(100 * (1 - after / min(before)))
         worse += after > before[0]
-        yield _row(f"`{group}`: {', '.join(mix)}", documents, result)
+        yield _row(f"`{group}`: {', '.join(mix)}", documents, texts)
     note = f"{worse} of {len(gains)} worse than the first; {mean(gains):+.1f}% on the best"
     yield [f"`{group}`, all", "", "", "", note]
 

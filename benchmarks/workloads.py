@@ -16,8 +16,12 @@ from typing import NamedTuple
 from evaluation_data import data_folder, nbest_lists
 
 import asrfix
+from asrfix.formats.lines import read_text
 from asrfix.formats.pairs import Pair, read_pairs, read_sentences
+from asrfix.text.script import in_gb2312
 from asrfix.training.pseudo import write_pairs
+
+NEWS = "test/aishell1_wenet"
 
 
 class Job(NamedTuple):
@@ -54,9 +58,9 @@ def files(lines: Sequence[str]) -> dict[str, str]:
     return {name: "\n".join(layout) + "\n" for name, layout in layouts.items()}
 
 
-def sample(size: int) -> list[Pair]:
+def sample(size: int, name: str = NEWS) -> list[Pair]:
     """No result is reused for a repeated line."""
-    pairs = list(read_pairs(data_folder() / "asr/test/aishell1_wenet"))
+    pairs = list(read_pairs(data_folder() / "asr" / name))
     Random(0).shuffle(pairs)
     return list(islice(cycle(pairs), size))
 
@@ -74,6 +78,14 @@ def write_inputs(folder: Path, size: int) -> None:
         contents[f"{name}.jsonl"] = "\n".join(rows)
     words = sorted(word for word in word_counts() if len(word) > 1)
     contents["terms"] = "\n".join(Random(0).sample(words, 50_000))
+    lines, rng = [pair.hypothesis for pair in pairs], Random(0)
+    characters = sorted({character for word in words for character in word})
+    everyday = list(filter(in_gb2312, characters))
+    contents["garbled.txt"] = "\n".join("".join(rng.choices(everyday, k=len(t))) for t in lines)
+    weak = sample(size, "train/aishell1_dev_weak")
+    contents["weak.txt"] = "\n".join(pair.hypothesis for pair in weak)
+    contents["checked.txt"] = "\n".join(pair.reference for pair in pairs)
+    contents["pages.txt"] = read_text(data_folder() / "corpus/software.txt")[:100_000]
     for name, content in contents.items():
         (folder / name).write_text(content, "utf-8")
 
@@ -83,6 +95,10 @@ def jobs(models: Sequence[Path]) -> Iterator[Job]:
     yield Job("10-best", "correct zh.jsonl -o out", "zh")
     yield Job("50,000 terms", "correct a.txt -o out --terms terms", "terms")
     yield Job("context", "correct a.txt -o out --context", "context")
+    yield Job("weakly recognised", "correct weak.txt -o out")
+    yield Job("random characters", "correct garbled.txt -o out")
+    yield Job("100-page reference", "correct a.txt -o out --reference pages.txt")
+    yield Job("two more transcripts", "correct a.txt -o out --also checked.txt --also text")
     yield Job("English 10-best", "correct en.jsonl -o out --lang en", "en")
     for model in map(Path.resolve, models):
         name = json.loads((model / "config.json").read_bytes())["architecture"]

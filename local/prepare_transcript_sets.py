@@ -17,8 +17,6 @@ import rjieba
 
 from asrfix.formats.resegment import resegmented
 from asrfix.formats.tables import read_table, write_table
-from asrfix.sources.spoken import folded
-from asrfix.text.view import tokenise
 
 Table = dict[str, str]
 # What a speaker says in place of the script's word, or a rewrite in place of the speaker's.

@@ -19,7 +19,7 @@ SUREST = 0.999
 class Option:
     """A candidate with its features. `costly` is empty unless it survived pruning.
 
-    `line` is the text in which it was weighed, which in the second iteration has other changes made.
+    `line` is the text in which it was weighed. In the second iteration, that has changes made.
     """
 
     candidate: Candidate

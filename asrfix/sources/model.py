@@ -20,6 +20,9 @@ _LEAST_ERROR, _LEAST_GAP, _LEAST_OUTCOME, _LEAST_RUN = 0.01, 0.1, 0.002, 0.0005
 _OUTCOMES, _LONGEST_RUN = 5, 3
 # Differences below this log-probability are noise.
 _FLOOR = -12.0
+# A weak recogniser's lines hardly ever reach this error rate, and random characters mostly do.
+# Each line counts as a few right tokens longer, so that a short one is not given up on.
+_GARBLED, _RIGHT_TOKENS = 0.3, 8
 # Tokens on each side that count as a change's context: about a clause, whatever the line's length.
 _CONTEXT = 12
 
@@ -41,7 +44,8 @@ class ModelSource(Source):
         firsts = self.model.first_pass([segment.tokens for segment in segments])
         passes, least = dict(zip(segments, firsts, strict=True)), math.log(_LEAST_GAP)
         # The first pass can tell that a character is missing, but not which.
-        gaps = [(s, i) for s in segments for i, odds in enumerate(passes[s].gaps) if odds > least]
+        legible = [segment for segment in segments if not _is_garbled(passes[segment])]
+        gaps = [(s, i) for s in legible for i, odds in enumerate(passes[s].gaps) if odds > least]
         masked = [Variant(passes[s], (TokenEdit(i, "", MASK),)) for s, i in gaps]
         fillings: dict[Segment, dict[int, Floats]] = {segment: {} for segment in segments}
         for (segment, i), outcomes in zip(gaps, self.model.masked_pass(masked), strict=True):
@@ -50,6 +54,8 @@ class ModelSource(Source):
 
     def detect(self, segment: Segment) -> Detected:
         first, index = self.passes[segment], self.model.sounds.index
+        if _is_garbled(first):
+            return {}
         errors = ((i, -math.expm1(o[index[first.tokens[i]]])) for i, o in first.outcomes.items())
         return {segment.window.start + i: p for i, p in errors if p >= _LEAST_ERROR}
 
@@ -151,6 +157,11 @@ class ModelSource(Source):
             found["model.masked_best"] = sum(float(masked[own[edit]].max()) for edit in own)
             results.append(found | _verification_features(variant, next(verified)) if own else {})
         return results
+
+
+def _is_garbled(first: FirstPass) -> bool:
+    """Whether too little is right for context to settle anything. Such text is left as it is."""
+    return -sum(map(math.expm1, first.kept)) > _GARBLED * (len(first.kept) + _RIGHT_TOKENS)
 
 
 def _sides(kept: list[float], edits: Sequence[TokenEdit]) -> tuple[list[float], list[float]]:

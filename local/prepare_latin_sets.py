@@ -161,7 +161,11 @@ def _sets(
         for (han, name), slot in zip(heard * 2, slots, strict=False):
             left, right = slot.string[: slot.start()], slot.string[slot.end() :]
             pairs.append(Pair(left + with_homophones(han, rng) + right, left + name + right))
-        yield pairs, terms + [name for _, name in heard]
+        # Some users give the reading.
+        readings = [
+            f"\t{' '.join(lazy_pinyin(han))}" * (i % 3 == 0) for i, (han, _) in enumerate(heard)
+        ]
+        yield pairs, terms + [name + said for (_, name), said in zip(heard, readings, strict=True)]
 
 
 def main() -> None:

@@ -5,6 +5,7 @@ usage: prepare_rescorer.py DATA OUTPUT
 """
 
 import re
+import shutil
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -18,6 +19,7 @@ from asrfix.formats.tables import read_table, write_table
 from asrfix.lang.zh.dictionary import reading_counts, word_counts
 from asrfix.lang.zh.slips import SLIPS
 from asrfix.lang.zh.speech import as_cues
+from asrfix.sources.lexicon import TRANSLITERATING
 from asrfix.text.script import HAN_RUN, to_simplified
 from asrfix.training.pseudo import write_pairs
 
@@ -74,13 +76,16 @@ def other_lengths(pairs: list[Pair], rng: Random) -> tuple[list[Pair], list[str]
         i = rng.randrange(1, len(word) - 1)
         return word[:i] + rng.choice(["", rng.choice(characters) + word[i]]) + word[i + 1 :]
 
-    terms = [word for word in rare_words(pairs) if len(word) > 3]
-    pattern = re.compile("|".join(terms[::2]))
+    foreign = re.findall(
+        f"[{''.join(TRANSLITERATING)}]{{4,7}}", " ".join(p.reference for p in pairs)
+    )
+    terms = [word for word in rare_words(pairs) if len(word) > 3][::2] + sorted(set(foreign))
+    pattern = re.compile("|".join(terms))
     changed = [
         pair._replace(hypothesis=pattern.sub(lambda m: resized(m[0]), pair.hypothesis))
         for pair in pairs
     ]
-    for pair in rng.sample(pairs, len(terms) * 2):
+    for pair in rng.sample(pairs, len(terms)):
         words = rjieba.cut(pair.reference)
         start = rng.randrange(len(words))
         said = words[start : start + 3]
@@ -129,7 +134,7 @@ def main(data: Path, output: Path) -> None:
 
     with_terms(*respelt(news[::3] + roads, 250, Random(1)), output / "terms_respelt")
     write_pairs(right_cues(data / "corpus", Random(3)), output / "right_cues")
-    with_terms(*other_lengths(news[1::3], Random(2)), output / "terms_resized")
+    with_terms(*other_lengths(news[1::2] + read[::2], Random(2)), output / "terms_resized")
 
     # Talk that says none of a programmer's terms, though it often sounds like one.
     latin = Counter(
@@ -153,6 +158,12 @@ def main(data: Path, output: Path) -> None:
         table, target = read_table(path), output / "lists" / path.relative_to(lists)
         target.parent.mkdir(parents=True, exist_ok=True)
         write_table([(name, table[name].text) for name in ids if name in table], target)
+    # A list that was rescored may no longer have its best hypothesis first.
+    for source, rank in ((1, 2), (2, 3), (3, 4), (4, 5), (5, 1)):
+        copy = output / f"lists_unsorted/{rank}best_recog"
+        shutil.copytree(output / f"lists/{source}best_recog", copy, dirs_exist_ok=True)
+    shutil.copyfile(output / "lists/5best_recog/text", output / "lists_unsorted/hyp")
+    shutil.copyfile(output / "lists/ref", output / "lists_unsorted/ref")
 
     # References keep their speakers' slips, so real pairs alone would teach never to mend one.
     right = [p.reference for p in read + news[::3] + talk[::6] if p.reference == p.hypothesis]

@@ -153,13 +153,14 @@ def mandarin(dev: Path, rng: Random) -> Iterator[tuple[str, Document]]:
 
 
 def english(dev: Path, rng: Random) -> Iterator[tuple[str, Document]]:
-    for group, counts in (("earnings21", (2, 2, 3, 3, 3, 3, 3)), ("primock", (2, 2, 3, 3))):
+    groups = ("earnings21", (2, 2, 3, 3, 3, 3, 3), 10), ("primock", (2, 2, 3, 3, 3), 25)
+    for group, counts, size in groups:
         names = recognisers(dev / group)
         for n, (count, first) in enumerate(product(counts, names)):
             others = rng.sample([name for name in names if name != first], count - 1)
             choices = recordings(dev / group, [first, *others])
             lines = in_lines(choices[n % len(choices)])
-            yield f"{group}_{count}", _part(lines, list(lines.ref), 10, rng)
+            yield f"{group}_{count}", _part(lines, list(lines.ref), size, rng)
     for n, name in enumerate(recognisers(dev / "earnings21") * 4):
         calls = recordings(dev / "earnings21", [name])
         whole = in_lines(calls[n % len(calls)])

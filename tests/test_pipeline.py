@@ -103,6 +103,24 @@ def test_the_pruning_threshold_says_what_is_open():
     assert replace(corrector, weights=weights).correct("乙，丙").text == "已，丙"
 
 
+@pytest.mark.parametrize(("line", "second"), [("宾威，甲", "濒危，甲"), ("宾威", "濒威")])
+def test_the_second_iteration_finds_what_an_error_hid(line, second):
+    """It is spent only where more errors are expected, as 甲 makes them."""
+    rows = [("宾", "濒", 9), ("濒威", "濒危", 9), ("甲", "假", -0.1)]
+    corrector = on_table(rows)
+    assert corrector.correct(line).text == second.replace("危", "威")
+    weights = corrector.weights.model_copy(update={"second_iteration": True})
+    assert replace(corrector, weights=weights).correct(line).text == second
+
+
+def test_two_iterations_together_make_no_number():
+    corrector = on_table([("是", "十", 9), ("十吴", "十五", 9), ("甲", "假", -0.1)])
+    weights = corrector.weights.model_copy(update={"second_iteration": True})
+    result = replace(corrector, weights=weights).correct("是吴，甲")
+    assert result.text == "十吴，甲"
+    assert [suggestion.reason for suggestion in result.suggestions] == ["number", "low_confidence"]
+
+
 def test_a_document_that_looks_right_makes_the_corrector_careful():
     corrector, doubtful = (
         on_table([("门", "们", 9), ("在", "再", 0.3)], pool_error_rate=1.0),

@@ -3,6 +3,7 @@ import subprocess
 import sys
 import zipfile
 from pathlib import Path
+from random import Random
 from shutil import copytree, ignore_patterns
 
 import pytest
@@ -37,6 +38,11 @@ def test_a_dropped_character_is_at_least_suggested(corrector):
     result = corrector.correct("中华人民共国成立于一九四九年")
     offered = [s.alternatives[0].text for s in result.suggestions]
     assert [*(edit.after for edit in result.edits), *offered] == ["和"]
+
+
+def test_garbled_text_is_left_alone(corrector):
+    garbled = "".join(Random(0).choices(corrector.model.phonetic.sounds.characters, k=60))
+    assert corrector.correct(garbled + "。水电废还没有交").text == garbled + "。水电费还没有交"
 
 
 def test_an_error_is_found_anywhere_in_a_long_line(corrector):

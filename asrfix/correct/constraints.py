@@ -77,14 +77,17 @@ class Constraints:
             for tokens in (line, option.line or line):
                 if reason := self._meaning_changed(option, tokens):
                     return reason
+        is_seconded = option.features.get("transcripts.seconded")
         is_pronoun = any({a, b} <= language.pronouns for _, a, b in candidate.edits(line))
-        if is_pronoun and self.task == "asr" and not option.features.get("transcripts.seconded"):
+        if is_pronoun and self.task == "asr" and not is_seconded:
             return "pronoun"
         if option.features.get("transcripts.rewording"):
             return "transcripts_disagree"
         if option.features.get("terms.other_word") or option.features.get("terms.beside"):
             return "spelling_varies"
-        if option.features.get("lexicon.name", 0) > 0.5 and not candidate.has_evidence:
+        if option.features.get("lexicon.name", 0) > 0.5 and not (
+            candidate.has_evidence or is_seconded
+        ):
             return "name"
         return None
 

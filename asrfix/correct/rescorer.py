@@ -89,7 +89,8 @@ def rescore(confusion_set: ConfusionSet, weights: RescorerWeights) -> None:
     options, finalists = confusion_set.options, confusion_set.finalists
     keep, none, *shares = _posterior(weights.pruning, [option.features for option in options])
     probabilities = dict(zip(options, shares, strict=True))
-    if finalists:
+    # Pooled features come after pruning, and may put a pruned candidate in front.
+    if max(options, key=probabilities.__getitem__).costly:
         left = none + sum(probabilities[option] for option in options if not option.costly)
         keep, none, *shares = _posterior(weights.final, [o.features | o.costly for o in finalists])
         # To the final weights, the pruned candidates are part of "none".

@@ -12,6 +12,7 @@ from asrfix.lang.zh.term_index import HanIndex, Match
 from asrfix.sources.base import Candidate, Detected, Features, Segment, Source, Spelling
 from asrfix.sources.lexicon import surprisal
 from asrfix.text.alignment import Tokens
+from asrfix.text.script import HAN_RUN
 from asrfix.text.spans import Span
 
 # A term must explain the text better than ordinary words do by these log-odds, less the log of
@@ -95,6 +96,7 @@ class HanTerms(Source):
                         "terms.two_characters": size == 2,
                         "terms.changes": len(match.changes),
                         "terms.unchanged_share": 1 - len(match.changes) / len(old),
+                        "terms.latin": not HAN_RUN.search(match.term.text),
                         "terms.lost_syllable": growth > 0,
                         "terms.extra_syllable": growth < 0,
                         "terms.other_length_surprisal": bool(growth) * strange / len(old),

@@ -60,6 +60,7 @@ class Transcripts(Source):
         self._first = Speech.of([utterance.view for utterance in utterances])
         self._others = [Disagreements(self._first, other) for other in others]
         self._characters = list(map(_character, self._others))
+        self._terseness = list(map(_terseness, self._others))
 
     def propose(self, segment: Segment, detected: Detected) -> Iterator[Candidate]:
         window = Span(segment.window.start, segment.window.end)
@@ -92,7 +93,8 @@ class Transcripts(Source):
         ayes = sum(max(vote or 0, 0) for vote in votes)
         kind = self._kind(start, end, new) if ayes else {}
         found: Features = defaultdict(float)
-        for other, character, vote in zip(self._others, self._characters, votes, strict=True):
+        voters = zip(self._others, self._characters, self._terseness, votes, strict=True)
+        for other, character, terse, vote in voters:
             if vote is None:
                 continue
             near, far = (other.neighbourhood(start, end, reach) for reach in (_NEAR, _FAR))
@@ -102,7 +104,10 @@ class Transcripts(Source):
                 traits = character | {"both": character["verbatim"] * character["written"]}
                 unlike = {f"{name}_unlike": t * kind["unlike"] for name, t in traits.items()}
                 unlike["dense_unlike"] = standing["far"] * kind["unlike"]
-                _add(found, "for", vote, standing | kind | unlike)
+                tidied = {
+                    f"terse_{n}": terse * kind[n] for n in ("deletion", "insertion", "repeat")
+                }
+                _add(found, "for", vote, standing | kind | unlike | tidied)
                 _add(found, "partly", vote < 1, {})
             _add(found, "against", max(-vote, 0), standing)
             _add(found, "neither", 1 - abs(vote), {"near": standing["near"]})
@@ -189,6 +194,13 @@ def _character(other: Disagreements) -> Features:
         "verbatim": math.log((alike + _PRIOR) / (len(changes) - alike + 3 * _PRIOR)),
         "written": other.replaced / (other.replaced + len(changes) + _FAR),
     }
+
+
+def _terseness(other: Disagreements) -> float:
+    """The log-odds that it leaves a word out rather than adds one, as a tidied transcript does."""
+    growths = [new - old for old, new in (change.sizes for change in other.changes)]
+    fewer, more = sum(g < 0 for g in growths), sum(g > 0 for g in growths)
+    return math.log((fewer + _PRIOR) / (more + _PRIOR))
 
 
 def _trust(opinions: Sequence[_Opinion], number: int) -> Features:

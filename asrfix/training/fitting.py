@@ -88,7 +88,7 @@ def fit_rescorer(
     """
     start = corrector.weights
     linear = Weights(candidate=start.final.candidate, none=start.final.none)
-    for _ in range(rounds):
+    for _ in range(rounds if sets else 0):
         examples = collect(corrector, sets)
         final = fitted_weights(examples.final, linear if hidden_units else start.final, only)
         weights = start.with_stages(

@@ -126,7 +126,7 @@ dev:
     - ${paths.data}/asr/dev/aishell1_wenet
     - ${paths.data}/asr/dev/aishell1_fastcorrect
     - ${paths.data}/asr/field/dev/aishell2
-  max_harm: 0.015
+  max_harm: 0.012
   fit_rounds: 2
   hidden_units: 16
   # On dev, further passes for less likely candidates mend as many errors as they make.
@@ -162,6 +162,7 @@ dev:
     - {pairs: "${paths.work}/rescorer/lists", weight: 0.7}
     - {pairs: "${paths.work}/rescorer/lists", nbest: 3, lines: 500, weight: 0.5}
     - {pairs: "${paths.work}/rescorer/lists", scores: false, lines: 700, weight: 0.5}
+    - {pairs: "${paths.work}/rescorer/lists_unsorted", lines: 300, weight: 0.3}
     - {pairs: "${paths.work}/rescorer/terms_news", weight: 0.4}
     - {pairs: "${paths.work}/rescorer/terms_news_long_list", weight: 0.4}
     - {pairs: "${paths.work}/rescorer/terms_talk", weight: 0.4, overlooked: 0.2}

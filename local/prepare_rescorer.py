@@ -9,6 +9,7 @@ import shutil
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from random import Random
 
@@ -40,11 +41,21 @@ def rare_words(pairs: list[Pair]) -> list[str]:
     return [word for word in found if word_counts().get(word, 0) < RARE]
 
 
-def respelt(pairs: list[Pair], count: int, rng: Random) -> tuple[list[Pair], list[str]]:
-    """As if some names were spelt as no recogniser would, which is why users list them."""
+@cache
+def _by_reading() -> dict[str, list[str]]:
     alike = defaultdict(list)
     for character, readings in reading_counts().items():
         alike[readings[0][0]].append(character)
+    return alike
+
+
+def homophone(word: str, rng: Random) -> str:
+    i = rng.randrange(len(word))
+    return word[:i] + rng.choice(_by_reading()[reading_counts()[word[i]][0][0]]) + word[i + 1 :]
+
+
+def respelt(pairs: list[Pair], count: int, rng: Random) -> tuple[list[Pair], list[str]]:
+    """As if some names were spelt as no recogniser would, which is why users list them."""
     names = {
         word: None
         for pair in pairs
@@ -52,17 +63,12 @@ def respelt(pairs: list[Pair], count: int, rng: Random) -> tuple[list[Pair], lis
         if tag[:2] in ("nr", "ns", "nt", "nz") and word_counts().get(word, 0) < RARE
         if len(word) > 1 + (word in word_counts()) and all(c in reading_counts() for c in word)
     }
-
-    def homophone(word: str) -> str:
-        i = rng.randrange(len(word))
-        return word[:i] + rng.choice(alike[reading_counts()[word[i]][0][0]]) + word[i + 1 :]
-
-    terms = {name: homophone(name) for name in rng.sample(list(names), count)}
+    terms = {name: homophone(name, rng) for name in rng.sample(list(names), count)}
     # Other names are never said, but sound like a common word that is.
     said = Counter(w for pair in pairs for w in rjieba.cut(pair.reference) if len(w) in (2, 3))
     common = [word for word in said if word_counts().get(word, 0) > RARE]
-    unsaid = [homophone(word) for word in rng.sample(common, count)]
-    unsaid += [homophone(homophone(word)) for word in rng.sample(common, count // 2)]
+    unsaid = [homophone(word, rng) for word in rng.sample(common, count)]
+    unsaid += [homophone(homophone(word, rng), rng) for word in rng.sample(common, count // 2)]
     pattern = re.compile("|".join(terms))
     changed = [p._replace(reference=pattern.sub(lambda m: terms[m[0]], p.reference)) for p in pairs]
     return changed, [*terms.values(), *(word for word in unsaid if word not in word_counts())]
@@ -94,6 +100,25 @@ def other_lengths(pairs: list[Pair], rng: Random) -> tuple[list[Pair], list[str]
         if len(phrase := "".join(said[:2])) > 3 or shorter:
             terms.append(shorter or resized(phrase))
     return changed, [term for term in terms if len(term) > 3 and HAN_RUN.fullmatch(term)]
+
+
+def with_variants(rows: dict[str, str], rng: Random) -> dict[str, str]:
+    """Now and then, a name that recurs in its document is spelt another way."""
+    texts: defaultdict[str, str] = defaultdict(str)
+    for name, text in rows.items():
+        texts[name.rpartition("-")[0]] += text
+    varied = {}
+    for name, text in rows.items():
+        whole, words = texts[name.rpartition("-")[0]], rare_words([Pair(text, text)])
+        recurring = [w for w in words if whole.count(w) > 2 and w not in word_counts()]
+        if (
+            recurring
+            and rng.random() < 0.3
+            and set(word := rng.choice(recurring)) <= {*reading_counts()}
+        ):
+            text = text.replace(word, homophone(word, rng), 1)
+        varied[name] = text
+    return varied
 
 
 def right_cues(corpus: Path, rng: Random) -> Iterator[Pair]:
@@ -133,6 +158,10 @@ def main(data: Path, output: Path) -> None:
         with_terms(pairs, terms, output / name)
 
     with_terms(*respelt(news[::3] + roads, 250, Random(1)), output / "terms_respelt")
+    checked = {name: row.text for name, row in read_table(field / "commentary/ref").items()}
+    (output / "variants").mkdir(exist_ok=True)
+    write_table(checked.items(), output / "variants/ref")
+    write_table(with_variants(checked, Random(4)).items(), output / "variants/hyp")
     write_pairs(right_cues(data / "corpus", Random(3)), output / "right_cues")
     with_terms(*other_lengths(news[1::2] + read[::2], Random(2)), output / "terms_resized")
 

@@ -119,3 +119,10 @@ def test_every_list_given_counts(tmp_path):
     options = parser.parse_args([f"--terms={tmp_path}/a.txt", f"--hotwords={tmp_path}/b.csv"])
     terms = parse_terms(model_arguments(options)["terms"])
     assert [term.text for term in terms] == ["岚溪谷", "王堃旻"]
+
+
+def test_a_tab_inside_a_cell_of_a_comma_table_is_a_space(tmp_path):
+    (tmp_path / "terms.csv").write_text("wrong,right\npie\ttorch,PyTorch\n", "utf-8")
+    assert [(t.wrong, t.text) for t in read_terms(tmp_path / "terms.csv")] == [
+        (("pie", "torch"), "PyTorch")
+    ]

@@ -89,13 +89,16 @@ def parse_terms(
     lines: Iterable[str | Term], origin: str = "terms", delimiters: str = "\t"
 ) -> Iterator[Term]:
     """Parse the lines of one list, which errors call `origin`. A `Term` among them is kept."""
-    rows = []
+    rows: list[_Row] = []
     for number, line in enumerate(lines, 1):
         if number > MOST_TERMS:
             raise AsrfixError(f"{origin}:{number}: a list holds at most {MOST_TERMS:,} terms")
         if isinstance(line, Term):
             yield line
         elif any(cells := _cells(line, delimiters, f"{origin}:{number}")):
+            if not rows:
+                # The first row's delimiter wins where a cell holds another.
+                delimiters = "".join(sorted(delimiters, key=line.count, reverse=True))
             rows.append(_Row(number, cells))
     table = _under_header(rows, origin)
     entries = list(map(_entry, _unnumbered(rows))) if table is None else table

@@ -156,6 +156,7 @@ dev:
     - {pairs: "${paths.data}/asr/field/dev/nursing", right_text: true, documents: true, weight: 0.5, overlooked: 0.3}
     - {pairs: "${paths.data}/asr/field/dev/earnings_tw", right_text: true, documents: true, overlooked: 0.4}
     - {pairs: "${paths.work}/rescorer/right_cues", weight: 2.5, overlooked: 0.3}
+    - {pairs: "${paths.work}/rescorer/variants", documents: true, weight: 0.5, overlooked: 0.6}
     - {pairs: "${paths.work}/rescorer/slips", weight: 1, verbatim: true}
     - {pairs: "${paths.work}/rescorer/terms_respelt", weight: 0.7}
     - {pairs: "${paths.work}/rescorer/terms_resized", weight: 0.5}

@@ -71,7 +71,8 @@ def report_sets(corrector: Corrector, names: list[str]) -> None:
 
 
 def report_clean_text(corrector: Corrector, path: Path) -> None:
-    results = corrector.correct_many(read_sentences(path))
+    """The file's end is left out of the word counts too."""
+    results = corrector.correct_many(list(read_sentences(path))[-1500:])
     changed = sum(bool(result.edits) for result in results)
     print(f"{path.name}: {changed} of {len(results)} lines changed, {changed / len(results):.2%}")
 
@@ -95,7 +96,7 @@ def main() -> None:
     corrector = load_model(options)
     report_sets(corrector, options.sets)
     if not options.no_clean_text:
-        report_clean_text(corrector, data_folder() / "corpus/ntrex_news_zh.txt")
+        report_clean_text(corrector, data_folder() / "corpus/not_for_training/broadcast_news.txt")
     if options.cases:
         report_cases(corrector, options.cases)
 

@@ -35,7 +35,7 @@ class FitSet(Settings):
     pairs: Path
     weight: PositiveFloat = 1.0
     # The share of the recogniser's errors that still stand in the references.
-    overlooked: float = Field(0.0, ge=0, lt=1)
+    overlooked: float = Field(default=0.0, ge=0, lt=1)
     # Read each document with context. An id's part before its last hyphen names its document.
     documents: bool = False
     # Correct the references, so that the fit meets right text.

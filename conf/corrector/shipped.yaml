@@ -127,7 +127,7 @@ dev:
     - ${paths.data}/asr/dev/aishell1_fastcorrect
     - ${paths.data}/asr/field/dev/aishell2
   max_harm: 0.012
-  fit_rounds: 2
+  fit_rounds: 3
   hidden_units: 16
   # On dev, further passes for less likely candidates mend as many errors as they make.
   pruning_threshold: 0.125
@@ -237,6 +237,7 @@ card: |
   | `asr/train/magicdata_weak` | a weak recogniser on MagicData dev; only scored, never trained on | huangzj421/ASR-Correction, `data/magicdata/dev.csv` | MIT; MagicData: CC BY-NC-ND 4.0 |
   | `asr/dev/aishell1_espnet2` | ESPnet2 10-best lists; only the rescorer is fitted on them | Amiannn/Dancer | none stated; AISHELL-1: Apache-2.0 |
   | `asr/field/dev`, `asr/field/test` | today's recognisers on six kinds of speech; only the rescorer is fitted, on dev | bedtimenews/bedtimenews-archive-contents, teamtee/LLM-ASR-Error-Correction, guide-inc-org/koedesk-stt-bench, xinyujia123/asr_llm_agent, Amiannn/espnet, cnlnpjhsy/CS382-Natural_Language_Processing | none stated, MIT (AISHELL-2: academic use) or CC BY 4.0 |
+  | `corpus/ntrex_news_zh.txt` | translated news; only right text in the rescorer's fit | MicrosoftTranslator/NTREX | CC BY-SA 4.0 |
   | `terms/cnerta_train.tsv` | entities, as unrelated terms in the rescorer's fit | DianboWork/CNERTA | none stated |
 
   ## The lexicon

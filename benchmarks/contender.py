@@ -4,9 +4,12 @@ import json
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 SINGLE_LINES = 100
+# pycorrector's default.
+PEER_BATCH = 32
 
 
 def load(name: str, threads: int, base: str) -> Callable[[list[str]], object]:
@@ -19,7 +22,15 @@ def load(name: str, threads: int, base: str) -> Callable[[list[str]], object]:
     from pycorrector import MacBertCorrector
 
     torch.set_num_threads(threads)
-    return MacBertCorrector(base).correct_batch
+    peer = MacBertCorrector(base)
+
+    def correct(lines: list[str]) -> None:
+        for start in range(0, len(lines), PEER_BATCH):
+            # It fails on some lines of mixed script, once its model has read the batch.
+            with suppress(IndexError):
+                peer.correct_batch(lines[start : start + PEER_BATCH], batch_size=PEER_BATCH)
+
+    return correct
 
 
 def main(name: str, threads: str, base: str, path: str) -> None:

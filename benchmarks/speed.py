@@ -53,7 +53,8 @@ def contend(name: str, threads: int, lines: Path) -> dict[str, float]:
 
 
 def race(name: str, threads: int, folder: Path) -> Iterator[list[str]]:
-    pairs = workloads.sample(RACES[name][1], RACES[name][0])
+    source, size = RACES[name]
+    pairs = workloads.sample(size, source)
     many, one = folder / "many.txt", folder / "one.txt"
     many.write_text("\n".join(pair.hypothesis for pair in pairs), encoding="utf-8")
     one.write_text(pairs[0].hypothesis, encoding="utf-8")

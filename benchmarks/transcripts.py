@@ -23,14 +23,13 @@ import asrfix
 from asrfix.formats.tables import write_table
 from asrfix.scoring.report import markdown_table
 from asrfix.scoring.score import Score, score
-from asrfix.scoring.units import NORMALISERS, Units
+from asrfix.scoring.units import MIXED, NORMALISERS, Units
 from asrfix.text.alignment import Tokens, token_edits
 
 sys.path.append(str(Path(__file__).parents[1] / "local"))
 import prepare_transcript_sets as sets
 
 UNITS = Units("mixed", [name for name in NORMALISERS if name != "numbers"])
-ANY_NUMERALS = Units("mixed", list(NORMALISERS))
 Row = list[str]
 Documents = Sequence[sets.Document]
 MODELS = {"zh": "zh", "en": "en"}
@@ -126,7 +125,7 @@ def _against_votes(name: str, documents: Documents, lang: str) -> Row:
     outputs |= {method.__name__: voted(documents, method) for method in methods}
     notes = (
         f"{system} {scored(documents, texts).error_rate:.2f} "
-        f"({scored(documents, texts, ANY_NUMERALS).error_rate:.2f} in any numerals)"
+        f"({scored(documents, texts, MIXED).error_rate:.2f} in any numerals)"
         for system, texts in outputs.items()
     )
     return _row(name, documents, outputs["asrfix"], "; ".join(notes))

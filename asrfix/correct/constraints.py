@@ -72,12 +72,12 @@ class Constraints:
         if self._damages_term(candidate) or self._protected.overlap(candidate):
             return "protected"
         # The recogniser heard the speech, so its second choice may stand. So may two others'.
-        if not any(map(option.features.get, ("nbest.listed", "transcripts.seconded"))):
+        is_seconded = option.features.get("transcripts.seconded")
+        if not (is_seconded or option.features.get("nbest.listed")):
             # The first iteration's changes may or may not be made.
-            for tokens in (line, option.line or line):
+            for tokens in [line] if option.line is line else [line, option.line]:
                 if reason := self._meaning_changed(option, tokens):
                     return reason
-        is_seconded = option.features.get("transcripts.seconded")
         is_pronoun = any({a, b} <= language.pronouns for _, a, b in candidate.edits(line))
         if is_pronoun and self.task == "asr" and not is_seconded:
             return "pronoun"

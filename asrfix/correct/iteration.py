@@ -31,9 +31,8 @@ def rereads(found: Sequence[tuple[Segment, list[ConfusionSet]]]) -> Iterator[Rer
         made: dict[ConfusionSet, Candidate] = {}
         left = sum(1 - each.keep for each in sets)
         for each in sets:
-            if (choice := likeliest_option(line, each, _LIKELY)) and _keeps_places(
-                choice[0].candidate
-            ):
+            choice = likeliest_option(line, each, _LIKELY)
+            if choice and _keeps_places(choice[0].candidate):
                 made[each] = choice[0].candidate
                 left -= choice[0].probability
         if made and left >= _ERRORS_LEFT:

@@ -24,7 +24,7 @@ class Option:
 
     candidate: Candidate
     features: Features
-    line: Sequence[str] = ()
+    line: Sequence[str]
     costly: Features = field(default_factory=dict)
     probability: float = 0.0
 

@@ -32,11 +32,10 @@ _EXTRA = _Sound((), frozenset())
 
 
 class _Entry(NamedTuple):
-    """A way to hear a term. By syllable: its token or "", its listed reading or "", its sound."""
+    """A way to hear a term. By syllable: its token or "", and its sound."""
 
     term: Term
     meant: Sequence[str]
-    readings: Sequence[str]
     said: Sequence[_Sound]
     lacks_syllable: bool = False
 
@@ -80,10 +79,10 @@ def _other_lengths(entry: _Entry) -> Iterator[_Entry]:
         return
     for i in range(1, size):
         meant, said = [*entry.meant], [*entry.said]
-        yield _Entry(term, [*meant[:i], "", *meant[i:]], (), [*said[:i], _EXTRA, *said[i:]])
+        yield _Entry(term, [*meant[:i], "", *meant[i:]], [*said[:i], _EXTRA, *said[i:]])
         if i < size - 1:
             del meant[i], said[i]
-            yield _Entry(term, meant, (), said, lacks_syllable=True)
+            yield _Entry(term, meant, said, lacks_syllable=True)
 
 
 def _probes(entry: _Entry) -> Iterator[tuple[tuple, int]]:
@@ -119,7 +118,7 @@ class HanIndex:
         for entry in self._entries:
             for probe, position in _probes(entry):
                 index[probe].append(len(flat) + position)
-            pairs = zip_longest(entry.meant, entry.readings, fillvalue="")
+            pairs = zip_longest(entry.meant, entry.term.reading or (), fillvalue="")
             flat += [kinds.setdefault(pair, len(kinds)) for pair in pairs]
         self._index, self._kinds = dict(index), np.array(flat, int)
         self._lengths = np.array([len(entry.said) for entry in self._entries], int)
@@ -138,7 +137,7 @@ class HanIndex:
         said = list(map(self._of_syllable, term.reading or ()))
         said = said or list(map(self._of_token, term.key))
         meant = term.key if len(term.key) == len(said) else [""] * len(said)
-        entry = _Entry(term, meant, term.reading or (), said)
+        entry = _Entry(term, meant, said)
         # One syllable alone is no ground for a change.
         return [entry, *_other_lengths(entry)] if len(said) > 1 else []
 
@@ -196,7 +195,7 @@ class HanIndex:
 
     def match(self, tokens: Tokens, start: int, entry: int) -> Match | None:
         """Look closely at a candidate."""
-        term, meant, _, said, lacks_syllable = self._entries[entry]
+        term, meant, said, lacks_syllable = self._entries[entry]
         written = [token.lower() for token in tokens[start : start + len(said)]]
         heard = list(map(self._of_token, written))
         changed = {i: new for i, new in enumerate(meant) if new != written[i]}

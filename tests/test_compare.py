@@ -33,13 +33,13 @@ def test_the_smoke_list_runs_every_system_once(tmp_path, toy_base):
     assert (status, output.count("Wrote ")) == (0, 1), output
 
 
-@pytest.mark.parametrize("name", ["asr", "mask_ratio", "more_copying", "loss_masking"])
+@pytest.mark.parametrize("name", ["epochs", "mask_ratio", "more_copying", "loss_masking"])
 def test_the_ablations_share_their_baseline(name, data):
     def baseline(name):
         runs = read_runs(ROOT / f"conf/compare/{name}.yaml", [f"paths.data={data}"], Path("out"))
-        return next(run.config for run in runs if run.system.name == "fastcorrect-p0")
+        return next(run.config for run in runs if run.system.name == "fastcorrect-8-p0")
 
-    assert baseline(name) == baseline("asr")
+    assert baseline(name) == baseline("masking")
 
 
 def test_a_gain_is_paired_by_seed(tmp_path):

@@ -6,7 +6,7 @@ import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-import ctranslate2
+import torch
 import pytest
 import toy
 
@@ -137,7 +137,7 @@ def test_a_newer_format_asks_for_an_upgrade(model):
 
 
 def test_cuda_is_used_or_refused(toy_model):
-    if ctranslate2.get_cuda_device_count():
+    if torch.cuda.is_available():
         assert asrfix.load(toy_model, device="cuda").correct(WRONG.decode()).text == RIGHT.decode()
     else:
         with pytest.raises(asrfix.AsrfixError, match="--device cpu"):

@@ -26,13 +26,6 @@ _MOST_DEFAULT_THREADS = 8
 WIDEST_BEAM = 64
 
 
-def _has_cuda() -> bool:
-    with training_extra("--device cuda"):
-        import ctranslate2
-
-    return bool(ctranslate2.get_cuda_device_count())
-
-
 @dataclass(frozen=True)
 class Runtime:
     """How to run a model. `asrfix.load` describes the fields."""
@@ -46,8 +39,6 @@ class Runtime:
     def __post_init__(self) -> None:
         if self.device not in ("cpu", "cuda"):
             raise AsrfixError(f"unknown device '{self.device}'; use cpu or cuda")
-        if self.device == "cuda" and not _has_cuda():
-            raise AsrfixError("no CUDA device was found; use --device cpu")
         if self.precision not in PRECISIONS:
             raise AsrfixError(f"unknown precision '{self.precision}'; use int8, mixed or fp32")
         if self.threads is not None and self.threads < 1:
@@ -83,7 +74,7 @@ def _on_pytorch(folders: list[ModelFolder], runtime: Runtime) -> Proposer | Phon
     from asrfix.models.transformer.search import Search
 
     if runtime.device == "cuda" and not torch.cuda.is_available():
-        raise AsrfixError("PyTorch finds no CUDA device; use --device cpu")
+        raise AsrfixError("no CUDA device was found; use --device cpu")
     if runtime.threads:
         torch.set_num_threads(runtime.threads)
     models = [

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from asrfix.engines.cache import converted
-from asrfix.errors import training_extra
+from asrfix.errors import AsrfixError, training_extra
 from asrfix.models.folder import WEIGHTS, ModelFolder
 from asrfix.models.proposals import Proposer
 from asrfix.models.rewrites import Rewrite, Rewriter
@@ -32,6 +32,8 @@ class FastTransformer:
 
             convert(folder, settings, output)
 
+        if device == "cuda" and not ctranslate2.get_cuda_device_count():
+            raise AsrfixError("no CUDA device was found; use --device cpu")
         self.pieces = Pieces.read(folder)
         with converted(folder.config.checksums[WEIGHTS], build) as engine:
             self._translator = ctranslate2.Translator(

@@ -7,6 +7,7 @@ from pathlib import Path
 from random import Random
 from typing import Any, ClassVar, Self
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -116,7 +117,8 @@ class CorrectorModel(nn.Module, ABC):
     def padded(self, rows: Sequence[Sequence[int]], fill: int) -> Tensor:
         longest = max(map(len, rows))
         filled = [[*row, *[fill] * (longest - len(row))] for row in rows]
-        return torch.tensor(filled, dtype=torch.long, device=next(self.parameters()).device)
+        table = torch.from_numpy(np.array(filled, np.int64))
+        return table.to(next(self.parameters()).device, non_blocking=True)
 
     def labels(self, rows: Sequence[Sequence[int]]) -> Tensor:
         """Lay out a label for each token, between the marks that open and close a BERT's line."""

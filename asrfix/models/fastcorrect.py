@@ -9,7 +9,6 @@ import torch
 from pydantic import PositiveInt
 from torch import Tensor, nn
 from torch.nn import functional
-from torch.nn.utils.rnn import pad_sequence
 
 from asrfix.models.base import BuildInputs, CorrectorModel
 from asrfix.models.examples import Example
@@ -118,9 +117,11 @@ class FastCorrect(CorrectorModel):
 
     def _decode(self, source: Tensor, memory: Tensor, durations: Tensor) -> Tensor:
         """Repeat each token by its duration. Return the logits of all lines, end to end."""
-        repeated = [ids.repeat_interleave(n) for ids, n in zip(source, durations, strict=True)]
+        ends = durations.cumsum(dim=1)
         # One more position, which is never hidden, gives an empty line something to attend to.
-        expanded = functional.pad(pad_sequence(repeated, batch_first=True), (0, 1))
+        places = torch.arange(int(ends.max()) + 1, device=ends.device).repeat(len(ends), 1)
+        origins = torch.searchsorted(ends, places, right=True)
+        expanded = functional.pad(source, (0, 1), value=PADDING).gather(1, origins)
         hidden, padding = self._embed(expanded), expanded == PADDING
         unseen = padding.clone()
         unseen[:, 0] = False

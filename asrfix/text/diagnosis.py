@@ -8,10 +8,13 @@ from typing import NamedTuple
 
 import rjieba
 
-from asrfix.text.alignment import Change, changes
+from asrfix.text.alignment import Change, Tokens, changes
 
 # Text that moves further than this, or in more steps, reads as separate errors.
 _LONGEST_MOVE, _MOST_STEPS = 30, 3
+# jieba's tags for what is a word even inside one of its compounds, such as 就 in 就是: adverbs,
+# localisers, numerals, measure words, particles and verbs.
+_FREE = "dfmquv"
 
 
 class Diagnosis(NamedTuple):
@@ -23,7 +26,7 @@ class Diagnosis(NamedTuple):
     corrections: tuple[str, ...] = ()
 
 
-def _is_reordered(source: str, corrected: str, change: Change) -> bool:
+def _is_reordered(source: Tokens, corrected: Tokens, change: Change) -> bool:
     start, end, new_start, new_end = change
     return sorted(source[start:end]) == sorted(corrected[new_start:new_end])
 
@@ -33,9 +36,9 @@ def _is_other_word(first: Change, second: Change) -> bool:
     return second.start - first.end == 1 and {first.sizes, second.sizes} == {(0, 1), (1, 0)}
 
 
-def _joined(source: str, corrected: str, found: list[Change]) -> Iterator[Change]:
-    """Join neighbouring changes that together move text, or swap one word."""
-    i = 0
+def joined_changes(source: Tokens, corrected: Tokens) -> Iterator[Change]:
+    """Neighbouring changes are one if together they move text, or swap one word."""
+    found, i = changes(source, corrected), 0
     while i < len(found):
         change, steps = found[i], 1
         for count, last in enumerate(found[i : i + _MOST_STEPS], 1):
@@ -50,7 +53,10 @@ def _joined(source: str, corrected: str, found: list[Change]) -> Iterator[Change
 
 
 def _edges(text: str) -> list[int]:
-    return list(accumulate(map(len, rjieba.cut(text, False)), initial=0))
+    """To annotators, a numeral and its measure word are two words."""
+    tagged = rjieba.tag(text, False)
+    words = (part for word, tag in tagged for part in (word if tag[0] == "m" else [word]))
+    return list(accumulate(map(len, words), initial=0))
 
 
 def _overhang(edges: list[int], start: int, end: int) -> tuple[int, int]:
@@ -58,12 +64,15 @@ def _overhang(edges: list[int], start: int, end: int) -> tuple[int, int]:
     return start - edges[bisect_right(edges, start) - 1], edges[bisect_left(edges, end)] - end
 
 
-def _widening(change: Change, old: tuple[int, int], new: tuple[int, int]) -> tuple[int, int]:
+def _widening(
+    texts: tuple[str, str], old: tuple[int, int], new: tuple[int, int]
+) -> tuple[int, int]:
     """A replacement grows over what both words share. 害 for 损害 is a wrong word as well."""
-    if all(change.sizes):
+    if all(texts):
         return min(old[0], new[0]), min(old[1], new[1])
     left, right = map(max, old, new)
-    return (left, right) if left + right == sum(change.sizes) == 1 else (0, 0)
+    is_half = left + right == len(text := "".join(texts)) == 1
+    return (left, right) if is_half and rjieba.tag(text, False)[0][1][0] not in _FREE else (0, 0)
 
 
 def _to_words(source: str, corrected: str, found: list[Change]) -> Iterator[Change]:
@@ -74,7 +83,7 @@ def _to_words(source: str, corrected: str, found: list[Change]) -> Iterator[Chan
         start, end, new_start, new_end = change
         if not _is_reordered(source, corrected, change):
             old, new = _overhang(old_edges, start, end), _overhang(new_edges, new_start, new_end)
-            left, right = _widening(change, old, new)
+            left, right = _widening((source[start:end], corrected[new_start:new_end]), old, new)
             left, right = min(left, start - done), min(right, limit - end)
             change = Change(start - left, end + right, new_start - left, new_end + right)
         done = change.end
@@ -86,7 +95,7 @@ def _to_words(source: str, corrected: str, found: list[Change]) -> Iterator[Chan
 def diagnose(source: str, corrected: str) -> list[Diagnosis]:
     if source == corrected:
         return []
-    found, errors = list(_joined(source, corrected, changes(source, corrected))), []
+    found, errors = list(joined_changes(source, corrected)), []
     for change in _to_words(source, corrected, found):
         start, end, new = change.start, change.end, corrected[change.new_start : change.new_end]
         if start == end:
@@ -94,7 +103,9 @@ def diagnose(source: str, corrected: str) -> list[Diagnosis]:
         elif not new:
             errors.append(Diagnosis(start + 1, end, "R"))
         else:
-            kind = "W" if _is_reordered(source, corrected, change) else "S"
+            # 信相 for 相信 is a wrong word.
+            is_order = _is_reordered(source, corrected, change) and rjieba.cut(new, False)[1:]
+            kind = "W" if is_order else "S"
             errors.append(Diagnosis(start + 1, end, kind, (new,)))
     return errors
 

@@ -63,6 +63,7 @@ def fingerprints(config: TrainConfig) -> list[str]:
     count, so neither does a release that adds one.
     """
     unrelated = {"paths", "output", "noise", "stages", "dev", "checkpoint_seconds", "card"}
+    unrelated |= {"workers"}
     # These two have done their work on the stages.
     unrelated |= {"skip", "mask_ratio"}
     # No weight depends on the lexicon.

@@ -129,6 +129,8 @@ class TrainConfig(Settings):
     seed: int = 0
     batch_tokens: PositiveInt = 512
     accumulate: PositiveInt = 1
+    # Processes that noise and align ahead of the steps. One cannot keep a GPU busy.
+    workers: NonNegativeInt = 0
     longest_line: Annotated[int, Field(ge=8, le=200)] = 64
     weight_decay: NonNegativeFloat = 1e-4
     precision: Literal["auto", "no", "bf16", "fp16"] = "auto"

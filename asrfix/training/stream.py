@@ -7,6 +7,8 @@ from itertools import chain, count, islice
 from random import Random
 from typing import Any, NamedTuple
 
+from torch.utils.data import DataLoader, IterableDataset, get_worker_info
+
 from asrfix.lang.base import Noiser
 from asrfix.lang.zh.speech import as_cues, as_spoken, with_disfluencies
 from asrfix.models.base import CorrectorModel
@@ -47,10 +49,11 @@ class Step(NamedTuple):
         return [part for part in parts[process::processes] if part]
 
 
-class StageStream:
+class StageStream(IterableDataset):
     def __init__(self, config: TrainConfig, stage: Stage, model: CorrectorModel) -> None:
         self._config, self._stage, self._model = config, stage, model
         self._sizes = [sum(1 for _ in source.read()) for source in stage.data]
+        self._start = Position()
 
     @cached_property
     def _noiser(self) -> Noiser:
@@ -64,21 +67,39 @@ class StageStream:
 
     def steps(self, start: Position) -> Iterator[Step]:
         """Yield the optimiser steps from `start` on."""
-        for epoch in range(start.epoch, self._stage.epochs):
-            seed = f"{self._config.seed}/{self._stage.name}/{epoch}"
-            lines = mix(self._stage.data, self._sizes, seed)
+        self._start, workers = start, self._config.workers
+        # Forked, since the workers need the model's vocabulary and none of its weights.
+        context = "fork" if workers else None
+        for steps in DataLoader(
+            self, None, num_workers=workers, collate_fn=list, multiprocessing_context=context
+        ):
+            yield from steps
+
+    def __iter__(self) -> Iterator[list[Step]]:
+        """The steps of each pool. Workers take turns."""
+        worker = get_worker_info()
+        turn, turns = (worker.id, worker.num_workers) if worker else (0, 1)
+        for epoch, number, pool in islice(self._pools(), turn, None, turns):
+            groups = self._group(pool, Random(f"{self._seed(epoch)}/pool/{number}"))
+            first, last, steps = pool[0].progress, pool[-1].progress, []
+            for i, batches in enumerate(groups):
+                if (epoch, number, i) >= self._start:
+                    progress = epoch + first + (last - first) * i / len(groups)
+                    following = Position(epoch, number, i + 1)
+                    steps.append(Step(batches, progress / self._stage.epochs, following))
+            yield steps
+
+    def _seed(self, epoch: int) -> str:
+        return f"{self._config.seed}/{self._stage.name}/{epoch}"
+
+    def _pools(self) -> Iterator[tuple[int, int, list[Drawn]]]:
+        for epoch in range(self._start.epoch, self._stage.epochs):
+            lines = mix(self._stage.data, self._sizes, self._seed(epoch))
             for number in count():
                 if not (pool := list(islice(lines, _POOL_LINES))):
                     break
-                if (epoch, number) < start[:2]:
-                    continue
-                groups = self._group(pool, Random(f"{seed}/pool/{number}"))
-                first, last = pool[0].progress, pool[-1].progress
-                for i, batches in enumerate(groups):
-                    if (epoch, number, i) >= start:
-                        progress = epoch + first + (last - first) * i / len(groups)
-                        following = Position(epoch, number, i + 1)
-                        yield Step(batches, progress / self._stage.epochs, following)
+                if (epoch, number) >= self._start[:2]:
+                    yield epoch, number, pool
 
     def _group(self, pool: list[Drawn], rng: Random) -> list[list[list[Any]]]:
         model, config, ratio = self._model, self._config, self._stage.mask_ratio

@@ -5,6 +5,8 @@ output: exp/cged/corrector
 
 task: grammar
 architecture: editor
+model:
+  longest_swap: 12
 
 # Rates per word, on top of the errors that are made again from the training pairs.
 noise:

@@ -45,3 +45,6 @@ dev:
   sample_lines: 200
   max_harm: 1
   fit_rescorer: true
+  # Learners misspell far more than recognisers, so less likely candidates are worth a pass.
+  pruning_threshold: 0.03
+  fit_rounds: 2

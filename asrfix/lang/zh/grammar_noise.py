@@ -10,6 +10,10 @@ from asrfix.text.script import HAN_RUN
 
 _COMMON_COUNT, _FILLERS = 300, 150
 _SWAP_SHARE = 0.25
+# The numbers of words that change places. Mostly one word has strayed past a few.
+_SWAPS = (
+    [(1, 1)] * 4 + [(1, 2), (2, 1)] * 2 + [(1, 3), (3, 1), (1, 4), (4, 1), (2, 2), (2, 3), (3, 2)]
+)
 
 
 class ChineseSlips:
@@ -34,9 +38,11 @@ class ChineseSlips:
         if not HAN_RUN.fullmatch(word):
             return word
         if (draw := draw - profile.substitution_rate) < 0:
-            if rng.random() < _SWAP_SHARE and HAN_RUN.fullmatch("".join(words[i + 1 : i + 2])):
-                word, words[i + 1] = words[i + 1], word
-                return word
+            first, second = rng.choice(_SWAPS)
+            both = words[i : i + first + second]
+            if rng.random() < _SWAP_SHARE and both[first:] and HAN_RUN.fullmatch("".join(both)):
+                words[i : i + first + second] = both[first:] + both[:first]
+                return words[i]
             relatives = self._relatives.get(rng.choice(word))
             return relatives.draw(rng) if relatives else word
         if (draw := draw - profile.deletion_rate) < 0:

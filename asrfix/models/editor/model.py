@@ -5,7 +5,7 @@ The written word joins in only at the output, where it favours words of like use
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from random import Random
@@ -20,18 +20,25 @@ from torch.nn import functional
 
 from asrfix.lang.zh.dictionary import listed_readings
 from asrfix.models.base import IGNORED
-from asrfix.models.editor.decoding import LONGEST_GAP, TagAndFill
+from asrfix.models.editor.decoding import TagAndFill
 from asrfix.models.editor.settings import EditorSettings
+from asrfix.models.editor.swaps import Swap, SwapHead, SwapScores, split_swaps
 from asrfix.models.examples import Example
 from asrfix.models.masked_lm.model import Encoded, MaskedLM
 from asrfix.models.masking import MASK
 from asrfix.models.phonetic_bert.heads import AGREEMENT_GAIN
 from asrfix.models.phonetic_bert.labels import EditTag, Labelled, Slot, as_written, expand
 from asrfix.models.proposals import Proposer
+from asrfix.text.alignment import Tokens
 
-_TAGGER_WIDTH, _CHANNEL_RANK, _LIKENESS_STEPS = 512, 32, 10
+_TAGGER_WIDTH, _CHANNEL_RANK, _LIKENESS_STEPS, _LONGEST_GAP = 512, 32, 10, 3
 # Adam moves every weight at one pace, and the few gains need a faster one.
 _PACE = 10.0
+
+
+@dataclass(frozen=True)
+class _Row(Labelled):
+    swaps: Sequence[Swap] = ()
 
 
 def _spelling(word: str) -> str:
@@ -57,9 +64,11 @@ class Editor(MaskedLM):
     def __init__(self, settings: EditorSettings, base_folder: Path, tables: dict[str, Any]) -> None:
         super().__init__(settings, base_folder, tables)
         self.tagger_in = nn.Linear(3 * self.width, _TAGGER_WIDTH)
-        self.tagger_out = nn.Linear(_TAGGER_WIDTH, len(EditTag) + LONGEST_GAP + 1)
+        self.tagger_out = nn.Linear(_TAGGER_WIDTH, len(EditTag) + _LONGEST_GAP + 1)
         nn.init.zeros_(self.tagger_out.weight)
         self.tagger_out.bias.data = torch.tensor([0.0, -3.3, -4.0, 0.0, -4.0, -5.5, -7.0])
+        longest = settings.longest_swap
+        self.swap_head = SwapHead(_TAGGER_WIDTH, longest) if longest else None
         self.channel_in = nn.Linear(self.width, _CHANNEL_RANK)
         self.channel_out = nn.Linear(_CHANNEL_RANK, self.width, bias=False)
         nn.init.zeros_(self.channel_out.weight)
@@ -79,15 +88,18 @@ class Editor(MaskedLM):
         )
         return (shares[0] * _LIKENESS_STEPS).astype(np.int8)
 
-    def tags(self, encoded: Encoded) -> tuple[Tensor, Tensor]:
-        """By position, logits of each `EditTag` and of the number of tokens missing after it."""
+    def tags(
+        self, encoded: Encoded, lines: Sequence[Tokens]
+    ) -> tuple[Tensor, Tensor, SwapScores | None]:
+        """By position, logits of its `EditTag`, and of the missing tokens and any swap after it."""
         hidden, vectors = encoded
         # Where the pretrained head disagrees with the token shown, a fault is likely.
         agreement = self.transform(hidden) * vectors * AGREEMENT_GAIN
         following = functional.pad(hidden[:, 1:], (0, 0, 0, 1))
-        features = torch.cat([hidden, following, agreement], dim=2)
-        logits = self.tagger_out(functional.gelu(self.tagger_in(features))).float()
-        return logits[..., : len(EditTag)], logits[..., len(EditTag) :]
+        features = functional.gelu(self.tagger_in(torch.cat([hidden, following, agreement], dim=2)))
+        logits, lengths = self.tagger_out(features).float(), self.padded([[*map(len, lines)]], 0)[0]
+        swaps = self.swap_head(features, lengths) if self.swap_head else None
+        return logits[..., : len(EditTag)], logits[..., len(EditTag) :], swaps
 
     def fillings(self, hidden: Tensor, written: Sequence[str]) -> tuple[Tensor, Tensor]:
         """Logits for masks by context alone, and given the wrong word that each hides, if any."""
@@ -98,39 +110,44 @@ class Editor(MaskedLM):
         own = self.word_ids([words])[0, 1:-1]
         direction = self.directions[own.clamp(min=0)] * (own >= 0)[:, None]
         pull = _PACE * (self.use_gain * direction + self.channel_out(self.channel_in(direction)))
-        likeness = torch.from_numpy(np.stack(list(map(self._likeness, words)))).to(own)
+        steps = torch.from_numpy(np.stack(list(map(self._likeness, words))))
+        likeness = steps.to(own.device).long()
         favour = functional.linear(pull, self.directions).float()
         favour = favour + _PACE * self.spelling_gains.gather(0, likeness.flatten()).view_as(favour)
         itself = own[:, None] == torch.arange(favour.shape[1], device=own.device)
         return plain, plain.index_add(0, own.new_tensor(rows), favour.masked_fill(itself, -1e4))
 
-    def row(self, example: Example, rng: Random) -> Labelled:
+    def row(self, example: Example, rng: Random) -> _Row:
         if example.source == example.target or rng.random() >= self.settings.filling_share:
-            return as_written(_slots(example))
+            longest = self.settings.longest_swap
+            example, swaps = split_swaps(example, longest) if longest else (example, [])
+            labelled = as_written(_slots(example))
+            return _Row(labelled.slots, labelled.gaps, swaps)
         slots = [slot for slot in _slots(replace(example, shown=example.source)) if slot.meant]
         # Decoding fills a run of masks one by one, so some are shown already filled.
         for i, slot in enumerate(slots):
             if slot.edit_tag != EditTag.KEPT:
                 slots[i] = slot._replace(shown=slot.meant if rng.random() < 0.2 else MASK)
-        return Labelled(slots[: 2 * len(example.source)], [])
+        return _Row(slots[: 2 * len(example.source)], [])
 
-    def forward(self, rows: list[Labelled]) -> Tensor:
-        encoded = self.encode([[slot.shown for slot in row.slots] for row in rows])
-        edit_tags, gaps = self.tags(encoded)
+    def forward(self, rows: list[_Row]) -> Tensor:
+        encoded = self.encode(lines := [[slot.shown for slot in row.slots] for row in rows])
+        edit_tags, gaps, swaps = self.tags(encoded, lines)
         # A filling row has no gaps, and its tags do not count.
-        fate_labels = self.labels(
+        tag_labels = self.labels(
             [[s.edit_tag if r.gaps else IGNORED for s in r.slots] for r in rows]
         )
-        gap_labels = torch.full_like(fate_labels, IGNORED)
-        for labels, row in zip(gap_labels, rows, strict=True):
-            labels[: len(row.gaps)] = labels.new_tensor(row.gaps).clamp(max=LONGEST_GAP)
+        gap_labels = self.padded(
+            [[*(r.gaps or [IGNORED] * (len(r) - 1)), IGNORED] for r in rows], IGNORED
+        ).clamp(max=_LONGEST_GAP)
         masks: list[Slot] = [slot for row in rows for slot in row.slots if slot.shown == MASK]
         masked = self.labels([[slot.shown == MASK for slot in row.slots] for row in rows]) == 1
         written = [slot.heard * (slot.edit_tag != EditTag.KEPT) for slot in masks]
         meant = self.word_ids([[slot.meant for slot in masks]])[0, 1:-1]
         return (
-            self.loss(edit_tags, fate_labels)
+            self.loss(edit_tags, tag_labels)
             + self.loss(gaps, gap_labels)
+            + (swaps.loss([row.swaps for row in rows], gap_labels != IGNORED) if swaps else 0)
             + 0.5 * self.loss(self.fillings(encoded.hidden[masked], written)[1], meant)
         )
 

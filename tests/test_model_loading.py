@@ -6,8 +6,8 @@ import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-import torch
 import pytest
+import torch
 import toy
 
 import asrfix

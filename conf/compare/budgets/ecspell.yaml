@@ -1,4 +1,4 @@
-# Five epochs on a small set, which a model without masking learns by heart.
+# Twelve epochs on a small set, which a model without masking learns by heart.
 paths:
   train: ???
   dev: ???
@@ -7,14 +7,14 @@ output: exp/compare
 task: spelling
 architecture: bert_speller
 
-batch_tokens: 384
+batch_tokens: 1024
 longest_line: 128
 
 stages:
   - name: finetune
-    epochs: 5
+    epochs: 12
     mask_ratio: 0.2
-    learning_rate: 5e-4
+    learning_rate: 7e-4
     warmup_steps: 20
     data:
       - pairs: ${paths.train}

@@ -126,6 +126,8 @@ def test_text_is_noised_and_masked_afresh_each_epoch(config, corpus):
         MASK in row.shown for step in unmasked.steps(Position()) for row in step.batches[0]
     )
     assert list(masked.steps(steps[5].following)) == steps[6:]
+    ahead = StageStream(settings.model_copy(update={"workers": 2}), settings.stages[0], model)
+    assert list(ahead.steps(steps[5].following)) == steps[6:]
 
 
 def test_the_threshold_keeps_harm_within_its_limit():

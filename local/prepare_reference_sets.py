@@ -18,8 +18,8 @@ from asrfix.files import new_folder
 from asrfix.formats.lines import read_text
 from asrfix.formats.pairs import read_utterances
 from asrfix.lang.zh.keywords import keywords
-from asrfix.lang.zh.lexicon import Lexicon
 from asrfix.models.folder import ModelFolder
+from asrfix.models.phonetic_bert.inventory import read_lexicon
 
 _HUNDRED_PAGES = 100_000
 
@@ -65,7 +65,7 @@ def _examples(data: Path) -> Iterator[tuple[str, Example]]:
     dev = data / "asr/field/dev"
     episodes = list(map(halves, read_documents(dev / "commentary").values()))
     shipped = ModelFolder.open("zh")
-    lexicon = Lexicon.stored_in(shipped.tensors, shipped.vocabulary)
+    lexicon = read_lexicon(shipped)
     long_texts = [hundred_pages(data, name) for name in ("round_tables", "wikipedia_zh", "laws_zh")]
     for number, (first, second) in enumerate(episodes):
         long_text = long_texts[number // 3 % len(long_texts)]

@@ -100,6 +100,7 @@ sys.modules.update(dict.fromkeys(["ctranslate2", "tokenizers"]))
 from asrfix.cli.main import main
 model, pairs, out = sys.argv[1:]
 assert main(["correct", pairs + "/hyp", "--model", model, "-o", out]) == 0
+assert not {"pypinyin", "rjieba"} & sys.modules.keys(), "these would slow every start"
 assert main(["score", "--ref", pairs + "/ref", "--hyp", out]) == 0
 assert main(["train", "any.yaml"]) == 1
 assert main(["correct", pairs + "/hyp", "--lang", "en"]) == 1

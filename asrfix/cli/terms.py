@@ -12,8 +12,8 @@ from asrfix.formats.lines import read_whole
 from asrfix.formats.references import read_reference, reference_texts
 from asrfix.formats.term_lists import Term, delimiters_of, key_of, parse_terms, read_terms
 from asrfix.lang import DEFAULT_LANGUAGE
-from asrfix.lang.zh.lexicon import Lexicon
 from asrfix.models.folder import ModelFolder
+from asrfix.models.phonetic_bert.inventory import read_lexicon
 from asrfix.sources.term_mining import mine_corrections, mine_terms, overlap
 
 log = logging.getLogger(__name__)
@@ -51,7 +51,7 @@ def run(options: argparse.Namespace) -> None:
     texts = reference_texts(options.files)
     pairs = [_with_checked_text(path, texts) for path in options.hyp]
     shipped = ModelFolder.open(DEFAULT_LANGUAGE)
-    lexicon = Lexicon.stored_in(shipped.tensors, shipped.vocabulary)
+    lexicon = read_lexicon(shipped)
     lines = [*mine_corrections(pairs, lexicon), *mine_terms("\n".join(texts), lexicon)]
     _add_to_list(output, lines)
 

@@ -16,6 +16,7 @@ from asrfix.formats.nbest import NBest
 from asrfix.formats.other_transcripts import GivenTranscript
 from asrfix.formats.splice import Correction
 from asrfix.lang import DEFAULT_LANGUAGE, language
+from asrfix.models.batching import in_batches
 from asrfix.models.proposals import Proposer
 from asrfix.models.rescorer_weights import PROPOSER_WEIGHTS, RescorerWeights
 from asrfix.sources.reference import as_references
@@ -27,6 +28,8 @@ from asrfix.text.view import View
 # Lines corrected at once: enough to fill a model's batches, few enough to bound memory.
 # A longer document is read in parts of this many lines.
 CHUNK = 2000
+# Of lines that stand alone, the tokens whose candidates are held at once for each thread.
+_HELD_TOKENS = 8192
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,7 @@ class Corrector:
     min_suggestion: float = 1.0
     shipped: Callable[[], Model] | None = None
     reload: Callable[[], "Corrector"] | None = None
+    threads: int = 1
 
     def correct(self, text: str | NBest, terms: GivenTerms = None, **options: Any) -> Correction:
         """Correct one line of any length, or an n-best list. `options` are `correct_many`'s."""
@@ -86,16 +90,26 @@ class Corrector:
         whole = list(remaining) if also else []
         transcripts, remaining = aligned(whole, also), chain(whole, remaining)
         while lines := list(islice(remaining, CHUNK)):
-            found = self.confusion_sets(Evidence(lines, listed, context, transcripts, material))
+            found = self._corrections(Evidence(lines, listed, context, transcripts, material))
             invented = find_hallucinations(
                 [line.view.text for line in lines], context or consecutive
             )
-            for line, sets, removals in zip(lines, found, invented, strict=True):
-                correction = self.select(line.view, sets, listed)
+            for line, correction, removals in zip(lines, found, invented, strict=True):
                 corrections.append(
                     with_hallucinations(line.view.text, correction, removals, drop_hallucinations)
                 )
         return corrections
+
+    def _corrections(self, evidence: Evidence) -> list[Correction]:
+        def correct(lines: Sequence[Utterance]) -> list[Correction]:
+            found = zip(
+                lines, self.confusion_sets(replace(evidence, utterances=lines)), strict=True
+            )
+            return [self.select(line.view, sets, evidence.terms) for line, sets in found]
+
+        if evidence.context or evidence.transcripts:
+            return correct(evidence.utterances)
+        return in_batches(correct, evidence.utterances, _HELD_TOKENS * self.threads)
 
     def confusion_sets(self, evidence: Evidence) -> list[list[ConfusionSet]]:
         """Every candidate for each line, however unsure."""

@@ -177,4 +177,5 @@ def load_corrector(
         first.config.min_suggestion,
         _once(partial(_shipped, first, runtime)),
         partial(load_corrector, names, lang, None, None, runtime),
+        runtime.engine_threads,
     )

@@ -9,11 +9,10 @@ from typing import Any
 import numpy as np
 
 from asrfix.engines.cache import converted
-from asrfix.lang.zh.lexicon import Lexicon
 from asrfix.lang.zh.pinyin import Floats
 from asrfix.models.folder import WEIGHTS, ModelFolder
 from asrfix.models.phonetic_bert.heads import Batch
-from asrfix.models.phonetic_bert.inventory import Inventory, KVCache, read_sounds
+from asrfix.models.phonetic_bert.inventory import Inventory, KVCache, read_lexicon, read_sounds
 from asrfix.models.phonetic_bert.passes import PhoneticModel
 from asrfix.models.phonetic_bert.pretrained import (
     check_base_model,
@@ -104,4 +103,4 @@ def fast_proposer(folder: ModelFolder, base_model: Path | None, threads: int) ->
     with converted(folder.config.checksums[WEIGHTS], build) as entry:
         inventory = Inventory(read_base_tokens(entry), read_sounds(folder))
         reader = Reader(_Engine(entry, inventory, threads), inventory, threads, _BATCH_TOKENS)
-    return PhoneticModel(reader, Lexicon.stored_in(folder.tensors, folder.vocabulary))
+    return PhoneticModel(reader, read_lexicon(folder))

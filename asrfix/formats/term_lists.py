@@ -9,12 +9,10 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from pypinyin import lazy_pinyin
 from rapidfuzz.distance import Indel
 
 from asrfix.errors import AsrfixError
 from asrfix.formats.lines import read_lines
-from asrfix.lang.zh.dictionary import numbered, toneless_syllables
 from asrfix.text.script import HAN_RUN
 from asrfix.text.view import tokenise
 
@@ -209,6 +207,9 @@ def _refuse_unnamed_rules(entries: list[_Entry], origin: str) -> None:
 
 
 def _similarity(one: str, other: str) -> float:
+    # The pinyin tables are slow to import, and most lists need none.
+    from pypinyin import lazy_pinyin
+
     spelt = ("".join(lazy_pinyin(text)).lower().replace(" ", "") for text in (one, other))
     return Indel.normalized_similarity(*spelt)
 
@@ -234,6 +235,8 @@ def _term(entry: _Entry) -> Term:
 
 @cache
 def _syllable(written: str) -> str | None:
+    from asrfix.lang.zh.dictionary import numbered, toneless_syllables
+
     plain = written.replace("u:", "v").replace("ü", "v")
     syllable = plain if plain.isascii() else numbered(written)
     return syllable if syllable.rstrip("12345") in toneless_syllables() else None

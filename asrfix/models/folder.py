@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from numpy.typing import NDArray
-from safetensors.numpy import load_file, save
+from safetensors import safe_open
+from safetensors.numpy import save
 
 from asrfix.errors import AsrfixError
 from asrfix.lang import DEFAULT_LANGUAGE
@@ -72,7 +73,13 @@ class ModelFolder:
 
     @cached_property
     def tensors(self) -> dict[str, NDArray]:
-        return {name: _widened(tensor) for name, tensor in load_file(self.path / WEIGHTS).items()}
+        return self.tensors_under("")
+
+    def tensors_under(self, prefix: str) -> dict[str, NDArray]:
+        """Read only these, since a converted model has no use for the network's weights."""
+        with safe_open(self.path / WEIGHTS, "np") as stored:
+            names = [name for name in stored.keys() if name.startswith(prefix)]  # noqa: SIM118
+            return {name: _widened(stored.get_tensor(name)) for name in names}
 
     @cached_property
     def vocabulary(self) -> dict[str, Any]:

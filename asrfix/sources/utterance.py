@@ -52,3 +52,6 @@ class Utterance:
         ]
         sure = [given.confidences[start] for start, _ in view.spans] if given.confidences else []
         return cls(view, number, others, sure if any(p is not None for p in sure) else ())
+
+    def __len__(self) -> int:
+        return len(self.view.tokens)

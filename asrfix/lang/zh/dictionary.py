@@ -8,7 +8,6 @@ from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
 
-import rjieba
 from pypinyin import Style
 from pypinyin.constants import PHRASES_DICT, PINYIN_DICT
 from pypinyin.style import convert
@@ -73,6 +72,9 @@ def lexicon_of(counts: Mapping[str, float], characters: Container[str]) -> Lexic
 
 def learn_lexicon(sentences: Iterable[str], characters: Container[str]) -> Lexicon:
     """The dictionary's words in `characters`, with their counts in `sentences` mixed in."""
+    # Slow to import, and the readings do not need it.
+    import rjieba
+
     general = {w: n for w, n in word_counts().items() if all(c in characters for c in w)}
     seen = Counter(
         word for text in sentences for word in rjieba.cut(text, False) if word in general

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from asrfix.lang.zh.lexicon import Lexicon
 from asrfix.lang.zh.pinyin import Floats, PinyinInventory
 from asrfix.models.folder import ModelFolder
 from asrfix.models.masking import MASK
@@ -39,8 +40,12 @@ class Row:
 def read_sounds(folder: ModelFolder) -> PinyinInventory:
     vocabulary = folder.vocabulary
     return PinyinInventory.from_tensors(
-        vocabulary["characters"], vocabulary["syllables"], folder.tensors
+        vocabulary["characters"], vocabulary["syllables"], folder.tensors_under("sounds.")
     )
+
+
+def read_lexicon(folder: ModelFolder) -> Lexicon:
+    return Lexicon.stored_in(folder.tensors_under("lexicon."), folder.vocabulary)
 
 
 class Inventory:

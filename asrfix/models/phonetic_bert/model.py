@@ -17,7 +17,7 @@ from asrfix.models.examples import Example
 from asrfix.models.folder import ModelContents, ModelFolder
 from asrfix.models.phonetic_bert.encoder import SoundBert, new_base_resources, saved_base_resources
 from asrfix.models.phonetic_bert.heads import Batch
-from asrfix.models.phonetic_bert.inventory import KVCache
+from asrfix.models.phonetic_bert.inventory import KVCache, read_lexicon
 from asrfix.models.phonetic_bert.labels import EditTag, Labelled, decoder_row, encoder_row
 from asrfix.models.phonetic_bert.passes import PhoneticModel
 from asrfix.models.phonetic_bert.reader import Reader
@@ -54,7 +54,7 @@ class BertFastCorrect(SoundBert):
     def load(cls, folder: ModelFolder, base_model: Path | None = None) -> Self:
         settings = validate(BertSettings, folder.config.settings, folder.path)
         resources = saved_base_resources(settings, folder, base_model)
-        model = cls(settings, *resources, Lexicon.stored_in(folder.tensors, folder.vocabulary))
+        model = cls(settings, *resources, read_lexicon(folder))
         model.load_trained_state(folder.tensors)
         return model
 

@@ -148,6 +148,16 @@ def test_an_insertion_without_context_applies_once(cli, refused):
     assert "edits:2: overlaps" in refused("correct", "a.txt", "--apply", "edits")
 
 
+@pytest.mark.parametrize("output", [[], ["-o", "fixed.txt"], ["-o", "fixed.txt", "--diff"]])
+def test_an_edit_that_misfits_late_in_a_long_file_leaves_no_output(refused, output):
+    write("long.txt", WRONG * 5000)
+    edit = {"start": 0, "end": 1, "after": "今"}
+    edits = [edit | {"line": 1, "before": "明"}, edit | {"line": 5000, "before": "昨"}]
+    write("edits", "\n".join(map(json.dumps, edits)))
+    assert "edits:2: line 5000" in refused("correct", "long.txt", "--apply", "edits", *output)
+    assert not Path("fixed.txt").exists()
+
+
 @given(text=st.text("天去 a，", max_size=20), share=st.floats(0, 1))
 def test_a_saved_insertion_fits_its_line_and_not_the_result(tmp_path_factory, text, share):
     edit = Edit(offset := int(share * len(text)), offset, "", "馆", 0.5)

@@ -27,8 +27,9 @@ from asrfix.cli.summary import Summary
 from asrfix.correct.corrector import Corrector
 from asrfix.correct.files import Corrected, FileCorrector
 from asrfix.correct.llm import Llm
+from asrfix.correct.streaming import chunks
 from asrfix.errors import AsrfixError
-from asrfix.files import text_writer
+from asrfix.files import is_stream, text_writer
 from asrfix.formats.blocks import Block, Input, Transcript
 from asrfix.formats.edit_files import SavedEdits, edit_line
 from asrfix.formats.lines import check_encoding, name_of
@@ -141,7 +142,11 @@ class _Run:
     def batches(self, job: Job) -> Iterator[list[Corrected]]:
         blocks = read_blocks(source := self.source(job))
         if self.saved:
-            return iter([_applied(self.saved, blocks, job.name)])
+            batches = _applied(self.saved, blocks, job.name)
+            # A late edit may not fit, and what was printed cannot be taken back.
+            outputs = filter(None, (job.target, self.options.edits))
+            printed = self.options.diff or not job.target or any(map(is_stream, outputs))
+            return iter(list(batches)) if printed else batches
         live = not (job.source and job.source.is_file()) and format_of(source) in _LINE_BY_LINE
         return self.corrector.correct(blocks, live)
 
@@ -175,10 +180,10 @@ def _by_transcript(each: Corrected) -> Iterator[tuple[Transcript, list[Edit], li
     return zip(each.block.transcripts, each.edits, suggestions, strict=True)
 
 
-def _applied(saved: SavedEdits, blocks: Iterable[Block], name: str) -> list[Corrected]:
-    found = [Corrected(*saved.take_block(block, name)) for block in blocks]
+def _applied(saved: SavedEdits, blocks: Iterable[Block], name: str) -> Iterator[list[Corrected]]:
+    for chunk in chunks(blocks):
+        yield [Corrected(*saved.take_block(block, name)) for block in chunk]
     saved.check_used(name)
-    return found
 
 
 def _send(stream: IO[str] | None, texts: Iterable[str]) -> None:

@@ -1,4 +1,4 @@
-# Twelve epochs on a small set, which a model without masking learns by heart.
+# Five epochs on a small set, which a model without masking learns by heart.
 paths:
   train: ???
   dev: ???
@@ -7,14 +7,14 @@ output: exp/compare
 task: spelling
 architecture: bert_speller
 
-batch_tokens: 1024
+batch_tokens: 384
 longest_line: 128
 
 stages:
   - name: finetune
-    epochs: 12
+    epochs: 5
     mask_ratio: 0.2
-    learning_rate: 7e-4
+    learning_rate: 5e-4
     warmup_steps: 20
     data:
       - pairs: ${paths.train}

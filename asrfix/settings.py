@@ -1,7 +1,7 @@
 """Validated settings: an unknown key or a bad value is a one-line error."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar, get_args
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -16,9 +16,6 @@ class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-S = TypeVar("S", bound=Settings)
-
-
 def _explain(error: ValidationError, origin: Path | str) -> AsrfixError:
     # A mistyped key also shows up as a missing one; the typo is the better clue.
     first = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
@@ -28,14 +25,14 @@ def _explain(error: ValidationError, origin: Path | str) -> AsrfixError:
     return AsrfixError(": ".join(filter(None, (str(origin), key, first["msg"]))))
 
 
-def validate(kind: type[S], values: Any, origin: Path | str) -> S:
+def validate[S: Settings](kind: type[S], values: Any, origin: Path | str) -> S:
     try:
         return kind.model_validate(values)
     except ValidationError as error:
         raise _explain(error, origin) from error
 
 
-def validate_json(kind: type[S], text: str, origin: Path | str) -> S:
+def validate_json[S: Settings](kind: type[S], text: str, origin: Path | str) -> S:
     try:
         return kind.model_validate_json(text)
     except ValidationError as error:

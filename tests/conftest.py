@@ -35,8 +35,8 @@ def pytest_xdist_auto_num_workers():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    # The longest file starts first, so that the workers finish together.
-    items.sort(key=lambda item: item.path.name != "test_espnet.py")
+    # The longest files start first, so that the workers finish together.
+    items.sort(key=lambda item: item.path.name not in SLOW_FILES)
     for item in items:
         if SLOW_FIXTURES & set(item.fixturenames) or item.path.name in SLOW_FILES:
             item.add_marker(pytest.mark.slow)

@@ -10,19 +10,16 @@ from dataclasses import dataclass, field
 from multiprocessing import active_children, get_context
 from pathlib import Path
 from tempfile import mkdtemp
-from typing import Any, TypeVar
+from typing import Any
 
 from asrfix.errors import AsrfixError, training_extra
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def split(items: Sequence[Item], count: int) -> list[Sequence[Item]]:
+def split[Item](items: Sequence[Item], count: int) -> list[Sequence[Item]]:
     """At most `count` even shares, in order. None is empty."""
     size = len(items)
     shares = (items[size * i // count : size * (i + 1) // count] for i in range(count))
@@ -62,7 +59,7 @@ class Cluster:
         wanted |= {"kill-on-bad-exit": 1} | ({"gpus-per-node": gpus} if gpus else {})
         return ["srun", *(f"--{key}={value}" for key, value in (wanted | self.options).items())]
 
-    def run(
+    def run[Result](
         self, function: Callable[..., Result], shards: Sequence[tuple], near: Path, gpus: int = 0
     ) -> list[Result]:
         """Call `function(*shard)` for each shard. Slurm's nodes must see the folder of `near`."""
@@ -83,7 +80,7 @@ class Cluster:
                     child.terminate()
                 raise
 
-    def _on_slurm(
+    def _on_slurm[Result](
         self, function: Callable[..., Result], shards: Sequence[tuple], near: Path, gpus: int
     ) -> list[Result]:
         # Left to itself, submitit logs to standard output, where our results go.

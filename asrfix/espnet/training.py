@@ -21,7 +21,7 @@ from asrfix.formats.tables import read_table
 log = logging.getLogger(__name__)
 EARLY_EPOCHS_VARIABLE = "ASRFIX_EARLY_EPOCHS"
 _EPOCH = re.compile(r"(\d+)epoch results: \[train\].*? loss=([^,]+).*\[valid\].*? loss=([^,]+)")
-_FAILURE = re.compile(r"(\w*(Error|Exception)|.*\berror): .+")
+_FAILURE = re.compile(r"([\w.]*(Error|Exception)|.*\berror): .+")
 # Kaldi's job scripts take options, a log and a command. ESPnet's launcher calls one, and knows
 # Slurm's by its name. It adds a bare srun for several nodes; ours also asks for the resources.
 _JOB_SCRIPT = """#!/bin/sh

@@ -12,9 +12,9 @@ from pydantic import NonNegativeInt
 from asrfix.errors import AsrfixError
 from asrfix.formats.blocks import HIDDEN, Block, Transcript, fits
 from asrfix.formats.segments import read_segments
-from asrfix.formats.splice import Edit
+from asrfix.formats.splice import Edit, Suggestion
 from asrfix.formats.token_lists import is_spaced
-from asrfix.formats.whole_text import Found, WholeText
+from asrfix.formats.whole_text import WholeText
 from asrfix.settings import Settings, Share, validate_json
 from asrfix.text.script import HAN_RUN
 
@@ -50,7 +50,7 @@ def _id(transcript: Transcript) -> str:
     return transcript.id
 
 
-def edit_line(transcript: Transcript, found: Found, file: str) -> str:
+def edit_line(transcript: Transcript, found: Edit | Suggestion, file: str) -> str:
     if transcript.part_of:
         whole, number = transcript.part_of
         if moved := whole.from_sentence(number, found):

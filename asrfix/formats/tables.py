@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import TypeVar
 
 from asrfix.errors import AsrfixError
 from asrfix.files import text_writer
@@ -11,7 +10,6 @@ from asrfix.formats.lines import name_of
 from asrfix.formats.segments import Segment, read_segments
 
 _NAMED_AT_MOST = 5
-Row = TypeVar("Row", Segment, Transcript)
 
 
 def _listing(names: Iterable[str]) -> str:
@@ -24,7 +22,7 @@ def read_table(path: Path | None, encoding: str = "utf-8") -> dict[str, Segment]
     return by_id(read_segments(path, "kaldi", encoding), path)
 
 
-def by_id(segments: Iterable[Row], path: Path | None) -> dict[str, Row]:
+def by_id[Row: (Segment, Transcript)](segments: Iterable[Row], path: Path | None) -> dict[str, Row]:
     rows: dict[str, Row] = {}
     repeated = []
     for segment in segments:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeVar
 
 from rapidfuzz.distance import Levenshtein
 
@@ -11,7 +10,6 @@ from asrfix.formats.blocks import Transcript
 from asrfix.formats.counterparts import counterparts
 from asrfix.formats.splice import Edit, Suggestion
 
-Found = TypeVar("Found", Edit, Suggestion)
 # A text's number among the sentences, and an offset into it.
 Place = tuple[int, int]
 
@@ -31,7 +29,7 @@ class WholeText:
     def _to_sentences(self) -> dict[Place, Place]:
         return {there: here for here, there in self._to_whole.items()}
 
-    def from_sentence(self, number: int, found: Found) -> Found | None:
+    def from_sentence[Found: (Edit, Suggestion)](self, number: int, found: Found) -> Found | None:
         """None if the whole text says something else there."""
         moved = _moved(found, number, self._to_whole, [self.transcript.text])
         return moved[1] if moved else None
@@ -45,7 +43,7 @@ class WholeText:
             yield _moved(piece, 0, self._to_sentences, self.sentences) or (None, piece)
 
 
-def _moved(
+def _moved[Found: (Edit, Suggestion)](
     found: Found, number: int, places: dict[Place, Place], texts: Sequence[str]
 ) -> tuple[int, Found] | None:
     # An insertion goes by the character in front, or else the one behind.

@@ -1,13 +1,9 @@
 """Batches that hold a number of tokens rather than a number of lines."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
-from typing import TypeVar
-
-Row = TypeVar("Row", bound=Sized)
-Result = TypeVar("Result")
 
 
-def token_batches(rows: Iterable[Row], tokens: int) -> Iterator[list[Row]]:
+def token_batches[Row: Sized](rows: Iterable[Row], tokens: int) -> Iterator[list[Row]]:
     """Group rows of like length into batches of at most `tokens`, padding included.
 
     A row longer than that forms a batch alone.
@@ -22,7 +18,7 @@ def token_batches(rows: Iterable[Row], tokens: int) -> Iterator[list[Row]]:
         yield batch
 
 
-def in_batches(
+def in_batches[Row: Sized, Result](
     work: Callable[[Sequence[Row]], Iterable[Result]], rows: Sequence[Row], tokens: int = 1024
 ) -> list[Result]:
     """Give `work` the rows by the batch, and return its results in the rows' own order."""

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 from asrfix.models.batching import in_batches
 from asrfix.sources.utterance import Utterance
@@ -17,7 +17,6 @@ Features = dict[str, float]
 # The probability of an error, for the token positions where a source suspects one.
 Detected = Mapping[int, float]
 Origin = Literal["term", "nbest", "transcript", "document", "proposer", "model", "lexicon"]
-Result = TypeVar("Result")
 # Enough to fill a model's batches, and few enough to bound the memory.
 _BATCH_TOKENS = 4096
 
@@ -114,7 +113,7 @@ class Source:
     A source overrides only what it has to offer. Several threads may call it at once.
     """
 
-    def in_batches(
+    def in_batches[Result](
         self, work: Callable[[list[Segment]], list[Result]], segments: Sequence[Segment]
     ) -> list[Result]:
         """Give `work` the segments in batches that suit this source. Results keep their order."""

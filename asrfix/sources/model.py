@@ -11,7 +11,7 @@ import numpy as np
 from asrfix.lang.zh.pinyin import Floats
 from asrfix.models.masking import MASK
 from asrfix.models.phonetic_bert.passes import FirstPass, PhoneticModel, Variant, Verified
-from asrfix.sources.base import Candidate, Detected, Features, Result, Segment, Source, log_odds
+from asrfix.sources.base import Candidate, Detected, Features, Segment, Source, log_odds
 from asrfix.text.spans import Span, TokenEdit
 
 # Fewer than one in a hundred of the changes below these probabilities is right.
@@ -35,7 +35,7 @@ class ModelSource(Source):
     passes: dict[Segment, FirstPass] = field(default_factory=dict)
     fillings: dict[Segment, dict[int, Floats]] = field(default_factory=dict)
 
-    def in_batches(
+    def in_batches[Result](
         self, work: Callable[[list[Segment]], list[Result]], segments: Sequence[Segment]
     ) -> list[Result]:
         return self.model.reader.in_batches(work, segments)

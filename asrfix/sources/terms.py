@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
-from typing import TypeAlias
 
 from asrfix.formats.term_lists import Term, parse_terms, read_terms
 from asrfix.models.phonetic_bert.passes import PhoneticModel
@@ -14,7 +13,7 @@ from asrfix.text.alignment import Tokens
 from asrfix.text.script import HAN_RUN
 from asrfix.text.spans import Span
 
-GivenTerms: TypeAlias = "Terms | Path | Iterable[str] | None"
+type GivenTerms = Terms | Path | Iterable[str] | None
 Key = tuple[str, ...]
 
 

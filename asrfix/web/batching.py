@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from asrfix.correct.corrector import CHUNK, Corrector
 from asrfix.correct.llm import Llm
@@ -14,7 +14,6 @@ from asrfix.formats.other_transcripts import GivenTranscript
 from asrfix.formats.splice import Correction
 from asrfix.sources.terms import as_terms
 
-T = TypeVar("T")
 Lines = Sequence[str | NBest]
 # Lines and characters that one batch takes from the queue, which bounds the wait for the next.
 _BATCH_SIZE = 4000
@@ -91,7 +90,7 @@ class Batcher:
             self._worker = asyncio.create_task(self._work())
         return await request.answer
 
-    async def collect(self, steps: Iterator[list[T]]) -> list[T]:
+    async def collect[T](self, steps: Iterator[list[T]]) -> list[T]:
         """Run a long job a step at a time."""
         results, loop = [], asyncio.get_running_loop()
         while (step := await loop.run_in_executor(self._long, next, steps, None)) is not None:

@@ -135,7 +135,7 @@ class TagAndFill(Tunable):
                 doubt[::2] = np.maximum(doubt[::2], tags.middles)
             for repair, start in zip(draft.repairs, own, strict=True):
                 near = doubt[max(2 * start - 1, 0) : 2 * (start + len(repair.new)) + 2]
-                repair.verified = math.log(max(1 - near.max(), _LEAST_VERIFIED))
+                repair.verified = math.log(max(1 - float(near.max()), _LEAST_VERIFIED))
         return drafts
 
     def weigh(self, line: Tokens, found: list[Fault], weights: EditWeights) -> list[Proposal]:

@@ -33,7 +33,7 @@ class LineTags(NamedTuple):
 
     def doubt(self) -> Floats:
         """That something is wrong, by place. Even places are gaps and odd ones tokens."""
-        doubt = np.empty(2 * len(self.gaps) - 1)
+        doubt = np.empty(2 * len(self.gaps) - 1, np.float32)
         doubt[::2], doubt[1::2] = 1 - self.gaps[:, 0], 1 - self.edit_tags[:, EditTag.KEPT]
         return doubt
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Hashable, Sequence, Sized
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
@@ -16,9 +15,6 @@ from asrfix.models.phonetic_bert.inventory import Inventory, Row
 
 BATCH_TOKENS = 1280
 _IN_POOL = ContextVar("in_pool", default=False)
-Item = TypeVar("Item", bound=Sized)
-R = TypeVar("R", bound=Row)
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -28,7 +24,7 @@ class Reader:
     threads: int = 1
     batch_tokens: int = BATCH_TOKENS
 
-    def in_batches(
+    def in_batches[Item: Sized, Result](
         self,
         work: Callable[[list[Item]], list[Result]],
         items: Sequence[Item],
@@ -59,7 +55,7 @@ class Reader:
         }
         return [results[id(item)] for item in items]
 
-    def read(
+    def read[R: Row, Result](
         self,
         rows: Sequence[R],
         interpret: Callable[[list[R], Outputs], list[Result]],

@@ -44,8 +44,7 @@ use_environment() {
       echo "Installing asrfix[$extras] into $venv" >&2
       [[ -x $venv/bin/pip && $(version_of "$venv/bin/python") == "$(version_of "$python")" ]] ||
         "$python" -m venv --clear "$venv"
-      # Most of PyTorch is never imported, and the rest is compiled when it is.
-      "$venv/bin/python" -m pip install --quiet --no-compile --editable "${root}[$extras]"
+      "$venv/bin/python" -m pip install --quiet --editable "${root}[$extras]"
       echo "$wanted" >"$stamp"
     fi
   elif [[ ! -x $venv/bin/python ]]; then

@@ -140,9 +140,10 @@ def test_the_fast_engine_agrees_with_pytorch(plain):
     fast, exact = (asrfix.load(plain, precision=p).correct_many(NOISY) for p in ("int8", "fp32"))
     assert [result.text for result in fast] == [result.text for result in exact]
     confidences = [[e.confidence for r in results for e in r.edits] for results in (fast, exact)]
-    # Processors without VNNI round more coarsely.
-    assert confidences[0] == pytest.approx(confidences[1], abs=0.08)
-    assert confidences[0] != confidences[1]
+    # Processors without VNNI round more coarsely, and so narrow a model feels it.
+    differences = [abs(one - other) for one, other in zip(*confidences, strict=True)]
+    assert 0 < sum(differences) / len(differences) < 0.03
+    assert max(differences) < 0.15
 
 
 def test_a_runaway_or_unspellable_output_changes_nothing():

@@ -21,6 +21,7 @@ def model(toy_model, tmp_path, monkeypatch):
     """A copy of the toy model that has not been converted, and whose base is on a hub."""
     monkeypatch.setenv("ASRFIX_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("HF_HOME", str(tmp_path / "hub"))
+    monkeypatch.setenv("HF_HUB_ETAG_TIMEOUT", "999999999")
     monkeypatch.delenv("HF_HUB_DISABLE_XET", raising=False)
     folder = shutil.copytree(toy_model, tmp_path / "model")
     config = json.loads((folder / "config.json").read_bytes())
@@ -72,6 +73,7 @@ def test_two_first_uses_share_one_download_and_later_uses_need_none(model, hub, 
     assert outputs == (RIGHT, RIGHT), errors
     assert sum(b"Converting" in text for text in errors) == 1
     assert hub.requests.count(("GET", "model.safetensors")) == 1
+    assert {name for _, name in hub.requests} == {"config.json", "vocab.txt", "model.safetensors"}
 
     hub.requests.clear()
     output, errors = spawn("correct", "--model", model, **hub.environment).communicate(WRONG)

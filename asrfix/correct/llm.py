@@ -168,6 +168,8 @@ class Llm:
             answer = _parsed(batch, text)
         except openai.APITimeoutError:
             return _Answer("failed")
+        except openai.APIResponseValidationError:
+            return _Answer("garbled")
         except openai.APIError as error:
             status = getattr(error, "status_code", 0)
             # A content filter answers 400.

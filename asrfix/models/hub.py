@@ -6,7 +6,7 @@ from pathlib import Path
 
 from asrfix.errors import AsrfixError
 
-_PATIENCE_SECONDS = 30
+_PATIENCE_SECONDS, _DAY_SECONDS = 30, 86_400
 
 
 def find_files(name: str, revision: str, files: Sequence[str], folder: Path | None = None) -> Path:
@@ -35,6 +35,10 @@ def _download(name: str, revision: str, files: Sequence[str]) -> Path:
     if os.environ.get("HF_ENDPOINT") and "HF_HUB_DISABLE_XET" not in os.environ:
         # Xet would fetch large files from Hugging Face's own servers, and not from the mirror.
         constants.HF_HUB_DISABLE_XET = True
+    # Or it would ask the hub which tools to report on, and report them.
+    constants.HF_HUB_DISABLE_TELEMETRY = True
+    # A timeout of weeks, which people set to mean none, overflows the client's timer.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _DAY_SECONDS)
     try:
         paths = [hub.try_to_load_from_cache(name, file, revision=revision) for file in files]
         if not all(isinstance(path, str) for path in paths):

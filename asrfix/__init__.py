@@ -33,7 +33,7 @@ __all__ = [
     "espnet",
     "load",
 ]
-__version__ = "0.5.0"
+__version__ = "0.6.0"
 # Imported when asked for, so that scoring and noising start without the engine.
 _LAZY = {
     "Llm": "asrfix.correct.llm",

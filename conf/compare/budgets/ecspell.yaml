@@ -1,4 +1,4 @@
-# Five epochs on a small set, which a model without masking learns by heart.
+# Six epochs on a small set, which a model without masking learns by heart.
 paths:
   train: ???
   dev: ???
@@ -16,6 +16,12 @@ stages:
     mask_ratio: 0.2
     learning_rate: 5e-4
     warmup_steps: 20
+    data:
+      - pairs: ${paths.train}
+  # As the method asks, since correcting never sees a mask.
+  - name: unmasked
+    learning_rate: 1e-4
+    warmup_steps: 10
     data:
       - pairs: ${paths.train}
 

@@ -50,7 +50,7 @@ def _id(transcript: Transcript) -> str:
     return transcript.id
 
 
-def edit_line(transcript: Transcript, found: Edit | Suggestion, file: str) -> str:
+def edit_line[Found: (Edit, Suggestion)](transcript: Transcript, found: Found, file: str) -> str:
     if transcript.part_of:
         whole, number = transcript.part_of
         if moved := whole.from_sentence(number, found):
